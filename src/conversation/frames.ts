@@ -1,0 +1,33 @@
+import type { Prompt } from './prompts';
+import type { Queued } from './queue';
+import type { Row, RowPatch, RowState } from './rows';
+import type { Status } from './status';
+
+/** Whether history's record of a message is the message that was typed. */
+export type SameInput = (typed: string, recorded: string) => boolean;
+
+/** The protocol-neutral changes that decoders emit. */
+export type Frame =
+  /** Adds a row, or updates the one with its id where it stands. */
+  | { readonly type: 'row'; readonly row: Row; readonly parent?: string; readonly before?: string }
+  | { readonly type: 'update'; readonly id: string; readonly patch: RowPatch }
+  | { readonly type: 'text'; readonly id: string; readonly delta: string }
+  | { readonly type: 'remove'; readonly id: string }
+  /** Ends a turn; its calls and subagents that still run become `unfinished`. */
+  | { readonly type: 'end'; readonly id: string; readonly state?: RowState; readonly unfinished: RowState }
+  /** The server's history, flat and oldest first. `partial` says that older pages exist. */
+  | {
+      readonly type: 'history';
+      readonly rows: readonly Row[];
+      readonly partial: boolean;
+      readonly sameInput: SameInput;
+    }
+  | { readonly type: 'older'; readonly rows: readonly Row[] }
+  | { readonly type: 'reset' }
+  | { readonly type: 'prompt'; readonly prompt: Prompt }
+  | { readonly type: 'promptGone'; readonly id: string }
+  | { readonly type: 'queued'; readonly item: Queued }
+  | { readonly type: 'dequeued'; readonly id: string }
+  | { readonly type: 'status'; readonly patch: Partial<Status> }
+  /** One wire event as it came; `tag` names its call, message or turn. */
+  | { readonly type: 'trace'; readonly label: string; readonly tag: string; readonly text: string };

@@ -1,0 +1,170 @@
+import type { SameInput } from './frames';
+import { isInput, isOpen, type Row } from './rows';
+import type { RowNode, RowTree } from './tree';
+import { listChanges } from './turns';
+
+/** Puts an older page in front of every row. */
+export function prependHistory(tree: RowTree, rows: readonly Row[]): void {
+  nest(tree, rows, undefined, tree.root.first);
+}
+
+/**
+ * Makes the tree agree with the server's history. History omits much (reasoning, errors, command
+ * output, the running round), so rows stay while it agrees with them and go from the first
+ * difference.
+ */
+export function mergeHistory(
+  tree: RowTree,
+  rows: readonly Row[],
+  partial: boolean,
+  sameInput: SameInput,
+): void {
+  const shown = tree.root.descendants().filter(({ row }) => isRecorded(row));
+  const agrees = (node: RowNode | undefined, row: Row | undefined): boolean =>
+    node !== undefined && row !== undefined && isSame(node.row, row, sameInput);
+  const recorded = rows.filter(isRecorded);
+
+  let at = partial ? bestStart(shown, recorded, agrees) : 0;
+  let matched = 0;
+  for (let node = shown[at]; node; node = shown[++at]) {
+    const row = recorded[matched];
+    const namesOrigin =
+      isInput(node.row) &&
+      !node.row.text &&
+      row?.kind === 'turn' &&
+      agrees(shown[at + 1], recorded[matched + 1]);
+    if (row && (agrees(node, row) || namesOrigin)) {
+      confirm(tree, node, row);
+      matched++;
+    } else if (!mayBeOmitted(node, row, recorded.length > 0)) {
+      break;
+    }
+  }
+  const different = shown[at];
+  if (different && at === 0) tree.clear();
+  else if (different) removeFrom(tree, different);
+
+  const lastMatch = recorded[matched - 1];
+  const known = lastMatch ? rows.lastIndexOf(lastMatch) + 1 : 0;
+  const turn = tree.lastTurn;
+  const notices = new Set((turn ?? tree.root).children.map(({ row }) => row.kind === 'notice' && row.text));
+  const firstNew = recorded[matched];
+  const fresh = firstNew ? rows.indexOf(firstNew, known) : rows.length;
+  const missed = rows.slice(0, fresh).filter((row, index) => {
+    if (row.kind === 'answer') {
+      const record = tree.get(row.id);
+      if (record && record.row.state !== 'done')
+        tree.update(record, { state: row.state, subject: row.subject });
+      return !record;
+    }
+    return (
+      index >= known &&
+      !notices.has(row.text) &&
+      !(row.state === 'cancelled' && turn?.row.state === 'cancelled')
+    );
+  });
+  nest(tree, missed.concat(rows.slice(fresh)), turn, undefined);
+}
+
+const isRecorded = (row: Row): boolean =>
+  isInput(row) || row.kind === 'tool' || (row.kind === 'reply' && row.text.trim() !== '');
+
+function isSame(shown: Row, recorded: Row, sameInput: SameInput): boolean {
+  if (isInput(shown)) return recorded.kind === 'turn' && sameInput(shown.text, recorded.text);
+  if (shown.kind !== recorded.kind) return false;
+  if (shown.kind === 'tool') {
+    return (
+      shown.text === recorded.text &&
+      (shown.args === undefined || JSON.stringify(shown.args) === JSON.stringify(recorded.args))
+    );
+  }
+  const streamed = shown.state !== 'done' && !shown.restored;
+  return (
+    shown.text.trim() === recorded.text.trim() ||
+    (streamed && (shown.partial === true || recorded.text.startsWith(shown.text)))
+  );
+}
+
+/** Where the newest page begins among the rows shown: the start that agrees for longest. */
+function bestStart(
+  shown: readonly RowNode[],
+  recorded: readonly Row[],
+  agrees: (node?: RowNode, row?: Row) => boolean,
+): number {
+  let best = { start: 0, length: 1 };
+  for (let start = 0; start < shown.length; start++) {
+    let length = 0;
+    while (agrees(shown[start + length], recorded[length])) length++;
+    if (length >= best.length) best = { start, length };
+  }
+  return best.start;
+}
+
+/** Takes from history what the stream did not deliver. */
+function confirm(tree: RowTree, node: RowNode, recorded: Row): void {
+  const { row } = node;
+  if (isInput(row)) {
+    if (!row.text) tree.update(node, { text: recorded.text });
+  } else if (row.kind === 'reply') {
+    if (row.state !== 'done' && !row.restored)
+      tree.update(node, { text: recorded.text, state: 'done', partial: false });
+  } else if ((row.state !== 'done' && row.state !== 'failed') || row.args === undefined) {
+    const { state, args, result, subject, file, edit } = recorded;
+    tree.update(node, { state, args, result, subject, file, edit });
+  }
+}
+
+/** Whether history is expected to lack this row, given the entry that it has in its place. */
+function mayBeOmitted(node: RowNode, instead: Row | undefined, hasHistory: boolean): boolean {
+  const turn = node.turn?.row;
+  if (!turn || node.row.restored) return false;
+  if (!isInput(node.row)) {
+    return turn.state !== 'done' && (instead === undefined || instead.kind === 'turn');
+  }
+  if (isOpen(turn) && instead === undefined) return true;
+  // Input that the server handled without the model, or that came from elsewhere.
+  return (
+    hasHistory &&
+    (!node.row.text || !node.descendants().some(({ row }) => isRecorded(row))) &&
+    turn.state !== 'cancelled' &&
+    node.row.kind === 'turn' &&
+    (instead === undefined || !isOpen(turn))
+  );
+}
+
+function removeFrom(tree: RowTree, first: RowNode): void {
+  const { parent } = first;
+  for (let node: RowNode | undefined = first; node;) {
+    const next: RowNode | undefined = node.afterSubtree;
+    tree.remove(node);
+    node = next;
+  }
+  if (parent?.row.kind === 'tools' && !parent.first) tree.remove(parent);
+}
+
+/** Adds flat rows as turns, replies and groups of calls. Leading rows continue `turn`. */
+function nest(
+  tree: RowTree,
+  rows: readonly Row[],
+  turn: RowNode | undefined,
+  before: RowNode | undefined,
+): void {
+  const add = (row: Row): RowNode => (turn ? tree.add(row, turn) : tree.add(row, tree.root, before));
+  const edited = new Set<RowNode>();
+  let group = turn?.last?.row.kind === 'tools' ? turn.last : undefined;
+  for (const row of rows) {
+    if (row.kind === 'tool') {
+      group ??= add({ id: `tools:${row.id}`, kind: 'tools', text: '', restored: true });
+      tree.add(row, group);
+      if (row.edit && turn) edited.add(turn);
+    } else if (row.kind === 'turn') {
+      turn = tree.add(row, tree.root, before);
+      group = undefined;
+    } else if (row.kind !== 'answer' || !tree.get(row.id)) {
+      add(row);
+      group = undefined;
+      if (row.kind === 'notice' && row.state && turn) tree.update(turn, { state: row.state });
+    }
+  }
+  for (const each of edited) listChanges(tree, each);
+}

@@ -1,0 +1,84 @@
+import { structuredPatch } from 'diff';
+import { groupState, type Edit, type Row } from './rows';
+import { rowText, valueText } from './rowText';
+import { clip, literalPattern, plain } from './text';
+import type { RowNode } from './tree';
+
+export const TEXT_LIMIT = 200_000;
+export const DETAIL_LIMIT = 20_000;
+
+/** A row as the page gets it: cleaned, bounded, and with details only while it is unfolded. */
+export interface RowView extends Readonly<Omit<Row, 'args' | 'result' | 'edit'>> {
+  readonly depth: number;
+  /** Absent when the row does not fold. */
+  readonly expanded?: boolean;
+  readonly count?: number;
+  readonly args?: string;
+  readonly result?: string;
+  readonly diff?: string;
+  readonly hasDiff?: boolean;
+  /** Part of it is left out; the editor can show it whole. */
+  readonly clipped?: boolean;
+}
+
+export function viewOf(node: RowNode, depth: number, expanded: boolean | undefined, query: string): RowView {
+  const { args, result, edit, ...row } = node.row;
+  let clipped = false;
+  const bounded = (text: string, limit: number): string => {
+    if (text.length <= limit) return plain(text);
+    clipped = true;
+    const match = query ? text.search(literalPattern(query, 'i')) : -1;
+    const start = match + query.length > limit ? match - 200 : 0;
+    return plain(`${start ? '…' : ''}${text.slice(start, start + limit)}…`);
+  };
+  const large = row.nodes !== undefined && JSON.stringify(row.nodes).length > TEXT_LIMIT;
+  const view = {
+    ...row,
+    depth,
+    expanded,
+    text: hidesText(node.row, expanded) ? '' : bounded(large ? rowText(node.row) : row.text, TEXT_LIMIT),
+    nodes: large ? undefined : row.nodes,
+    subject: row.subject && bounded(row.subject, DETAIL_LIMIT),
+    origin: row.origin && plain(clip(row.origin, 200)),
+    hasDiff: edit !== undefined && edit.type !== 'delete',
+    ...(row.kind === 'tools' && summary(node)),
+    ...(row.kind === 'turn' &&
+      expanded === false && { count: node.children.filter((child) => child.row.text || child.first).length }),
+    ...(expanded && {
+      args: bounded(valueText(args), DETAIL_LIMIT),
+      result: bounded(valueText(result), DETAIL_LIMIT),
+      diff: edit && bounded(diffOf(edit), DETAIL_LIMIT),
+    }),
+    ...(node.parent?.row.kind === 'tools' &&
+      !node.previous &&
+      !node.next && { usage: node.parent.row.usage }),
+  };
+  return { ...view, clipped };
+}
+
+export const hidesText = (row: Row, expanded: boolean | undefined): boolean =>
+  row.kind === 'reasoning' && !expanded;
+
+function summary(group: RowNode): Partial<RowView> {
+  const calls = group.children.map(({ row }) => row);
+  const timed = calls.every((call) => call.elapsed !== undefined);
+  return {
+    text: plain(clip([...new Set(calls.map((call) => call.text))].join(', '), 200)),
+    count: calls.length,
+    state: groupState(calls),
+    elapsed: timed ? calls.reduce((sum, call) => sum + (call.elapsed ?? 0), 0) : undefined,
+  };
+}
+
+function diffOf(edit: Edit): string {
+  if (edit.type === 'delete') return '';
+  const before = edit.type === 'replace' ? edit.before : '';
+  const patch = structuredPatch('', '', before, edit.after, '', '', { maxEditLength: 2_000 });
+  const signed = (sign: string, text: string): string[] =>
+    text ? text.split('\n').map((line) => sign + line) : [];
+  const lines = patch?.hunks.flatMap((hunk, index) => (index ? ['⋯', ...hunk.lines] : hunk.lines)) ?? [
+    ...signed('-', before),
+    ...signed('+', edit.after),
+  ];
+  return lines.filter((line) => !line.startsWith('\\')).join('\n');
+}

@@ -1,0 +1,44 @@
+export type Link = 'connecting' | 'connected' | 'reconnecting' | 'failed' | 'closed';
+
+/** Why there is no connection. `message` names the cause and the next step. */
+export interface Problem {
+  readonly kind: 'token' | 'agent' | 'certificate' | 'unreachable' | 'wrongServer';
+  readonly message: string;
+  /** The certificate that the server presented. */
+  readonly fingerprint?: string;
+}
+
+/** An absent figure is unknown, never zero. */
+export interface Status {
+  readonly link: Link;
+  readonly problem?: Problem;
+  readonly busy: boolean;
+  readonly stopping?: 'asked' | 'silent';
+  readonly agent?: string;
+  readonly agents?: readonly string[];
+  readonly session?: string;
+  readonly sessions?: readonly string[];
+  readonly thread?: string;
+  readonly model?: string;
+  readonly models?: readonly string[];
+  readonly cost?: number;
+  readonly tokens?: number;
+  readonly contextUsed?: number;
+  readonly contextWindow?: number;
+  readonly waitingOn?: string;
+  /** A transient line from the agent. */
+  readonly activity?: string;
+  readonly halted?: string;
+  /** Why input is disabled, and the command line that enables it again. */
+  readonly readOnly?: {
+    readonly reason: string;
+    readonly way?: { readonly label: string; readonly line: string };
+  };
+  /** Other agents that are working or waiting for an answer. */
+  readonly others?: readonly { readonly agent: string; readonly waiting: boolean }[];
+  readonly warnings?: readonly string[];
+  /** Finer figures, one to a line. */
+  readonly details?: readonly string[];
+  /** The server holds history older than the first row. */
+  readonly hasOlder?: boolean;
+}

@@ -1,0 +1,74 @@
+import { t } from '@vscode/l10n';
+import type { ChatContext } from '../chat/connection';
+import type { Answer } from '../conversation/prompts';
+import { asText } from '../json';
+import type { ReynDecoder } from './decoder';
+import type { Link } from './link';
+import { delivered, type Outcome, type Poster } from './poster';
+
+/** Delivers answers by id, and takes the driver's token when the user asks for that. */
+export class Answers {
+  constructor(
+    private readonly context: ChatContext,
+    private readonly link: Link,
+    private readonly poster: Poster,
+    private readonly decoder: ReynDecoder,
+  ) {}
+
+  /** A refused seize means that the server has detached this stream; only a new one helps. */
+  async seize(): Promise<void> {
+    let outcome = await this.poster.seize();
+    if (outcome.type === 'refused' && outcome.status === 409 && (await this.link.open()))
+      outcome = await this.poster.seize();
+    delivered(outcome);
+  }
+
+  async answer(id: string, answer: Answer, takeControl: boolean): Promise<void> {
+    const { conversation } = this.context;
+    const { prompts, secrets } = this.decoder;
+    const [choiceId, text] = 'choice' in answer ? [answer.choice, undefined] : [undefined, answer.text];
+    const { readOnly } = conversation.status;
+    if (readOnly) throw new Error(readOnly.reason);
+    if (text !== undefined && secrets.isSecret(id)) secrets.learn(text);
+    conversation.changePrompt(id, { sending: true, problem: undefined, needsControl: false });
+    let outcome: Outcome;
+    try {
+      if (takeControl) await this.seize();
+      outcome = await this.poster.post({ type: 'TOOL_CALL_RESULT', toolCallId: id, choiceId, text });
+    } finally {
+      conversation.changePrompt(id, { sending: false });
+    }
+
+    if (outcome.type === 'delivered' && outcome.body.answered !== false) {
+      return prompts.answered(id, choiceId, secrets.shown(id, text ?? ''));
+    }
+    const body = outcome.type === 'unconfirmed' ? {} : (outcome.body ?? {});
+    const noMatch = body.answered === false && body.error === undefined;
+    // A wrong choice gets the same reply as a stale id, so the reply alone retires nothing.
+    if (noMatch && !prompts.head && !(prompts.head === undefined && choiceId !== undefined))
+      prompts.retire(id);
+
+    if (!conversation.prompts.has(id)) {
+      if (outcome.type === 'unconfirmed') return;
+      if (text !== undefined && !secrets.isSecret(id)) this.context.giveBack(text);
+      throw new Error(t('That prompt is no longer waiting for an answer.'));
+    }
+    if (/driver/.test(asText(body.error))) {
+      conversation.changePrompt(id, {
+        needsControl: true,
+        problem: t('Another client is in control, so the answer was not taken.'),
+      });
+    } else if (outcome.type === 'unconfirmed') {
+      conversation.changePrompt(id, {
+        problem: t('No confirmation from the server; it may still have acted.'),
+      });
+    } else {
+      conversation.changePrompt(id, {
+        problem: t(
+          'The answer was not taken: {0}',
+          outcome.type === 'refused' ? outcome.reason : asText(body.reason),
+        ),
+      });
+    }
+  }
+}

@@ -1,0 +1,261 @@
+import { t } from '@vscode/l10n';
+import type { ChatContext } from '../chat/connection';
+import type { Conversation } from '../conversation/conversation';
+import type { Row } from '../conversation/rows';
+import { oneLine } from '../conversation/text';
+import { asNumber, asObject, asString, asText, type JsonObject } from '../json';
+import type { Chain } from './chain';
+import { historyRows } from './history';
+import { readNodes } from './presentation';
+import { Prompts } from './prompts';
+import { ServerQueue } from './queue';
+import { Secrets } from './secrets';
+import { statusOf } from './state';
+import { traceOf } from './trace';
+import { Turns } from './turns';
+import { MAIN_SESSION, readDisplay, sameInput } from './wire';
+
+/** What the stream says that is not for the transcript. */
+export interface Signals {
+  /** A new stream would show a truer transcript. */
+  stale?(): void;
+  rewindList?(text: string): void;
+}
+
+/** Turns the `_reyn` blocks of one chat's streams into frames. */
+export class ReynDecoder {
+  readonly queue: ServerQueue;
+  readonly prompts: Prompts;
+  readonly secrets: Secrets;
+  /** STATE, with every delta merged in. */
+  state: JsonObject = {};
+  /** Names the next older page, on servers that page. */
+  cursor: string | undefined;
+  readonly #conversation: Conversation;
+  readonly #turns: Turns;
+  #rows = 0;
+  #snapshots = 0;
+
+  constructor(
+    private readonly context: ChatContext,
+    private readonly signals: Signals = {},
+  ) {
+    const conversation = (this.#conversation = context.conversation);
+    this.#turns = new Turns(conversation, this.#newId);
+    this.queue = new ServerQueue(context);
+    this.secrets = new Secrets(context.memory);
+    this.prompts = new Prompts(conversation, this.secrets, () => this.#turns.runningTurn);
+  }
+
+  /** A new stream always lands in the main session. */
+  streamOpened(): void {
+    if ((this.#conversation.status.session ?? MAIN_SESSION) !== MAIN_SESSION)
+      this.#enterSession(MAIN_SESSION);
+  }
+
+  /** `event` is the whole event, which holds the block and some fields beside it. */
+  decode(block: JsonObject, event: JsonObject): void {
+    this.secrets.redact(block, this.#knowsPrompt);
+    this.context.log.trace(() => JSON.stringify({ ...block, messageId: event.messageId }));
+    this.#conversation.apply(traceOf(block));
+    switch (block.frame) {
+      case 'event':
+        return this.#event(asText(block.type), asObject(block.data));
+      case 'display':
+        return this.#display(block);
+      case 'messages':
+        return this.#history(block);
+      case 'state':
+        return this.#snapshot(asObject(block.snapshot));
+      case 'state_delta':
+        return this.#stateDelta(asObject(block.delta));
+      case 'intervention_tool':
+        return this.prompts.announced(
+          asText(block.intervention_id ?? event.toolCallId),
+          asText(block.kind),
+          asObject(event.args),
+          false,
+        );
+      case 'intervention_tool_result':
+        return this.prompts.retire(
+          asText(block.intervention_id ?? event.toolCallId),
+          block.status === 'answered' ? 'done' : 'cancelled',
+        );
+    }
+  }
+
+  olderPage(block: JsonObject): void {
+    this.secrets.redact(block, this.#knowsPrompt);
+    this.#conversation.apply({ type: 'older', rows: historyRows(block.messages, this.#newId) });
+    this.#setCursor(block.next_cursor === this.cursor ? {} : block);
+  }
+
+  readonly #newId = (): string => `r${this.#rows++}`;
+
+  readonly #knowsPrompt = (id: string): boolean => this.prompts.knows(id);
+
+  #event(type: string, data: JsonObject): void {
+    const chain = asString(data.chain_id);
+    switch (type) {
+      case 'agent_delta':
+        return this.#turns.active(chain).delta(asText(data.text), asNumber(data.round_index) ?? 0);
+      case 'user_submitted':
+        return this.queue.submitted(data);
+      case 'inbox_cancel':
+        return this.queue.cancelled(asText(data.msg_id));
+      case 'turn_started':
+        return this.#startTurn(chain, data);
+      case 'turn_completed':
+        this.#turns.chain(chain).completed = true;
+        return;
+      case 'turn_settled':
+      case 'turn_cancelled':
+        if (this.#turns.ended(chain, type === 'turn_cancelled')) this.signals.stale?.();
+        return this.prompts.turnEnded();
+      case 'tool_called':
+        this.#turns.active(chain).callStarted('event', data);
+        return this.prompts.callStarted();
+      case 'tool_returned':
+      case 'tool_failed':
+        return this.#turns.active(chain).callEnded('event', data, type === 'tool_failed');
+      case 'user_answered_intervention':
+      case 'intervention_answer_submitted':
+        return this.prompts.answered(
+          asText(data.intervention_id),
+          asString(data.choice_id),
+          asText(data.answer_text ?? data.text),
+        );
+      case 'session_attached':
+        return this.#enterSession(asString(data.session_id) ?? MAIN_SESSION, asString(data.agent));
+      case 'session_halted':
+        return this.#stateDelta({ halted_reason: data.reason ?? type });
+    }
+  }
+
+  #startTurn(chain: string | undefined, data: JsonObject): void {
+    const kind = asString(data.kind);
+    this.#turns.started(
+      chain,
+      this.queue.textOf(chain),
+      kind === 'user' ? undefined : kind,
+      this.queue.isBeforeSnapshot(data),
+    );
+    this.queue.started(chain);
+  }
+
+  /** A display frame can also overtake the start of its turn. */
+  #chain(id: string | undefined): Chain {
+    if (id !== undefined && !this.#turns.knows(id) && this.queue.textOf(id) !== undefined)
+      this.#startTurn(id, {});
+    return this.#turns.chain(id);
+  }
+
+  #display(block: JsonObject): void {
+    const { kind, text, meta } = readDisplay(block);
+    const chain = asString(meta.chain_id);
+    switch (kind) {
+      case 'agent':
+        return this.#chain(chain).settle(text, meta);
+      case 'reasoning':
+        return this.#chain(chain).reasoning(text);
+      case 'tool_call_started':
+        return this.#chain(chain).callStarted('display', meta, text, asString(block.subject));
+      case 'tool_call_completed':
+      case 'tool_call_failed':
+        return this.#chain(chain).callEnded('display', meta, kind === 'tool_call_failed', text);
+      case 'intervention':
+        return this.prompts.announced(
+          asText(meta.intervention_id),
+          asText(meta.intervention_kind),
+          { prompt: text, ...meta },
+          false,
+        );
+      case 'status':
+        return this.#status(text, meta);
+      case 'presentation':
+        return this.#put({ id: this.#newId(), kind: 'presentation', text, nodes: readNodes(meta.nodes) });
+      case 'error':
+        if (chain === undefined) return this.#conversation.note('error', text);
+        this.#chain(chain);
+        return this.#turns.failed(chain, text);
+      case '__rewind_list__':
+        return this.signals.rewindList?.(text);
+    }
+    const episode = meta.compaction_episode_marker
+      ? (meta.compaction_episode_seq ?? block.parent_id ?? this.#conversation.tree.lastTurn?.row.id ?? 0)
+      : undefined;
+    // The episode counter restarts with the server.
+    if (episode !== undefined)
+      this.#put({
+        id: `compaction:${this.#snapshots}:${asText(episode)}`,
+        kind: 'notice',
+        level: 'progress',
+        text,
+      });
+    else if (text && !kind.startsWith('__')) this.#conversation.note('info', text);
+  }
+
+  #status(text: string, meta: JsonObject): void {
+    if (meta.intervention_id) {
+      this.prompts.announced(asText(meta.intervention_id), asText(meta.intervention_kind), meta, true);
+    } else if (meta.source === 'pipeline') {
+      this.#put({ id: `pipeline:${asText(meta.run_id)}`, kind: 'notice', level: 'progress', text });
+    } else if (meta.source !== 'slash_recall_hint') {
+      this.#conversation.setStatus({ activity: oneLine(text, 300) });
+    }
+  }
+
+  #put(row: Row): void {
+    this.#conversation.apply({ type: 'row', row, parent: this.#turns.runningTurn });
+  }
+
+  #history(block: JsonObject): void {
+    const { tree } = this.#conversation;
+    const rows = historyRows(block.messages, this.#newId);
+    const oldest = tree.root.first;
+    this.#conversation.apply({ type: 'history', rows, partial: block.has_more === true, sameInput });
+    // Rows from before this page were kept, and the cursor in hand leads to what is before them.
+    const keptOlder =
+      block.has_more === true &&
+      oldest !== undefined &&
+      oldest === tree.root.first &&
+      oldest.row.text !== rows[0]?.text;
+    if (!keptOlder || !oldest.turn) this.#setCursor(block);
+  }
+
+  #setCursor(block: JsonObject): void {
+    this.cursor = block.has_more === true ? asString(block.next_cursor) : undefined;
+    this.#conversation.setStatus({ hasOlder: this.cursor !== undefined });
+  }
+
+  #snapshot(state: JsonObject): void {
+    const head = asObject(state.pending_intervention_head).id;
+    this.#snapshots++;
+    this.state = state;
+    this.#turns.snapshot(state.turn_active === true, head !== undefined && head === this.prompts.head);
+    this.prompts.headIs(state.pending_intervention_head, true);
+    if (!this.#conversation.status.readOnly) this.queue.snapshot(state);
+    const agent = this.#conversation.status.agent ?? asString(state.attached_name);
+    this.#conversation.setStatus({ ...statusOf(state, agent), agent, activity: undefined });
+  }
+
+  #stateDelta(delta: JsonObject): void {
+    this.state = { ...this.state, ...delta };
+    this.prompts.headIs(delta.pending_intervention_head, false);
+    if (delta.queue !== undefined && !this.#conversation.status.readOnly) this.queue.listed(delta.queue);
+    this.#conversation.setStatus(statusOf(this.state, this.#conversation.status.agent));
+  }
+
+  #enterSession(session: string, agent?: string): void {
+    const conversation = this.#conversation;
+    this.#turns.reset();
+    this.prompts.reset();
+    this.#setCursor({});
+    conversation.apply({ type: 'reset' });
+    const way = { label: t('Back to main'), line: `/session switch ${MAIN_SESSION}` };
+    const reason = t('Session {0} is read-only here: the server sends all input to main.', oneLine(session));
+    conversation.setStatus({ session, readOnly: session === MAIN_SESSION ? undefined : { reason, way } });
+    // The stream was moved to another agent, but our POSTs would not follow it.
+    if (agent !== undefined && agent !== conversation.status.agent) this.signals.stale?.();
+  }
+}

@@ -1,0 +1,225 @@
+import { t } from '@vscode/l10n';
+import { randomUUID } from 'node:crypto';
+import type { Log } from '../chat/connection';
+import type { Conversation } from '../conversation/conversation';
+import type { Problem } from '../conversation/status';
+import { errorText } from '../conversation/text';
+import { asText, isObject, parseJson, type JsonObject } from '../json';
+import type { Http, Reply } from '../net/http';
+import { networkProblem, replyJson, replyProblem, replyReason } from '../net/problems';
+import { chatPath } from './wire';
+
+/** The first tries fall well inside the server's 20 s grace window for pending prompts. */
+const RETRY_DELAYS = [200, 500, 1_000, 2_000, 3_000, 3_000, 3_000, 3_000, 5_000];
+/** A stream that dies younger than this does not reset the delays. */
+const STABLE_AFTER = 3_000;
+const FIRST_EVENT_TIMEOUT = 12_000;
+const OVERLAP_WINDOW = 2_000;
+
+interface Stream {
+  readonly id: string;
+  readonly abort: AbortController;
+  /** What the old stream delivered while this one was opening; this one may repeat it. */
+  readonly repeats: string[];
+  openedAt?: number;
+  hasSnapshot?: boolean;
+}
+
+export interface LinkHandlers {
+  opened(): void;
+  block(block: JsonObject, event: JsonObject): void;
+  /** The snapshots are in, so POSTs may go. */
+  ready(): void;
+}
+
+/** Keeps one event stream to an agent open, each under a new connection id. */
+export class Link {
+  disposed = false;
+  #current: Stream | undefined;
+  #opening: Stream | undefined;
+  #retryTimer: NodeJS.Timeout | undefined;
+  #failures = 0;
+  #waiters: ((ready: boolean) => void)[] = [];
+
+  constructor(
+    private readonly http: Http,
+    private readonly agent: string,
+    private readonly conversation: Conversation,
+    private readonly log: Log,
+    private readonly handlers: LinkHandlers,
+  ) {}
+
+  /** The connection id to POST under; none while the stream is down. */
+  get id(): string | undefined {
+    return this.#current?.hasSnapshot ? this.#current.id : undefined;
+  }
+
+  /**
+   * Opens a new stream, and resolves with whether it came up. The old one closes only afterwards,
+   * because the server denies a prompt raised while no stream is open.
+   */
+  open(): Promise<boolean> {
+    if (this.disposed) return Promise.resolve(false);
+    clearTimeout(this.#retryTimer);
+    if (!this.#opening) {
+      if (this.conversation.status.link === 'failed')
+        this.conversation.setStatus({ link: 'connecting', problem: undefined });
+      void this.#run((this.#opening = { id: randomUUID(), abort: new AbortController(), repeats: [] }));
+    }
+    return new Promise((resolve) => this.#waiters.push(resolve));
+  }
+
+  /** The stream is believed dead: nothing is sent until a new one is up. */
+  distrust(reason: string): void {
+    this.log.info(`Reopening the stream: ${reason}`);
+    if (this.#current) this.#current.hasSnapshot = false;
+    if (this.conversation.status.link === 'connected') this.conversation.setStatus({ link: 'reconnecting' });
+    void this.open();
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.#close();
+  }
+
+  #close(): void {
+    clearTimeout(this.#retryTimer);
+    const streams = [this.#current, this.#opening];
+    this.#current = this.#opening = undefined;
+    for (const stream of streams) stream?.abort.abort();
+    this.#resolve(false);
+  }
+
+  async #run(stream: Stream): Promise<void> {
+    // Loading a long history can take the server a while, so each try waits longer.
+    const patience = FIRST_EVENT_TIMEOUT * Math.min(1 + this.#failures, 5);
+    const timer = setTimeout(() => stream.hasSnapshot || stream.abort.abort(), patience);
+    let problem: Problem | undefined;
+    try {
+      const reply = await this.http.stream(
+        { path: `${chatPath(this.agent)}/events?connection_id=${stream.id}`, signal: stream.abort.signal },
+        { onEvent: (data) => this.#onEvent(stream, data), onOversize: () => this.#onOversize(stream) },
+      );
+      problem = reply && this.#problemIn(reply);
+    } catch (error) {
+      problem = networkProblem(this.http.url, error);
+    }
+    clearTimeout(timer);
+    if (stream.abort.signal.aborted) {
+      problem = {
+        kind: 'unreachable',
+        message: t(
+          '{0} took the connection but sent no Reyn events. Check that it is a Reyn server.',
+          this.http.url,
+        ),
+      };
+    }
+    this.#onClose(stream, problem);
+  }
+
+  #onEvent(stream: Stream, data: string): void {
+    if (stream !== this.#current && stream !== this.#opening) return;
+    const event = parseJson(data);
+    if (!isObject(event)) return this.#skip(t('it is not valid JSON, or nests too deeply'));
+    const block = event._reyn;
+    if (!isObject(block)) return;
+    if (stream === this.#opening) this.#promote(stream);
+    if (this.#isRepeat(stream, block)) return;
+    try {
+      this.handlers.block(block, event);
+    } catch (error) {
+      this.#skip(errorText(error));
+    }
+    if (block.frame === 'state' && stream.hasSnapshot === undefined) {
+      stream.hasSnapshot = true;
+      this.log.info(`Connected to ${this.agent}`);
+      this.conversation.setStatus({ link: 'connected', problem: undefined });
+      this.handlers.ready();
+      this.#resolve(true);
+    }
+  }
+
+  #promote(stream: Stream): void {
+    const old = this.#current;
+    this.#current = stream;
+    this.#opening = undefined;
+    stream.openedAt = Date.now();
+    old?.abort.abort();
+    this.handlers.opened();
+  }
+
+  #isRepeat(stream: Stream, block: JsonObject): boolean {
+    if (
+      (!this.#opening && stream.repeats.length === 0) ||
+      (block.frame !== 'event' && block.frame !== 'display')
+    )
+      return false;
+    const written = JSON.stringify(block);
+    this.#opening?.repeats.push(written);
+    if (Date.now() - (stream.openedAt ?? 0) > OVERLAP_WINDOW) stream.repeats.length = 0;
+    const at = stream.repeats.indexOf(written);
+    if (at >= 0) stream.repeats.splice(at, 1);
+    return at >= 0;
+  }
+
+  #onOversize(stream: Stream): void {
+    if (stream.hasSnapshot === undefined)
+      this.conversation.note(
+        'warning',
+        t('The history is larger than 64 MiB, so it is not shown. New messages still arrive.'),
+      );
+    else this.#skip(t('it is larger than 64 MiB'));
+  }
+
+  #skip(reason: string): void {
+    this.conversation.note('warning', t('An event from the server was skipped: {0}.', reason));
+  }
+
+  #onClose(stream: Stream, problem: Problem | undefined): void {
+    if (stream === this.#current) this.#current = undefined;
+    else if (stream === this.#opening) this.#opening = undefined;
+    else return;
+    this.log.info(problem?.message ?? 'The stream closed');
+    if (stream.openedAt !== undefined && Date.now() - stream.openedAt > STABLE_AFTER) this.#failures = 0;
+
+    const final = problem !== undefined && problem.kind !== 'unreachable';
+    if (final) this.#close();
+    if (this.id === undefined) {
+      const link = final
+        ? 'failed'
+        : this.conversation.status.link === 'connecting'
+          ? 'connecting'
+          : 'reconnecting';
+      this.conversation.setStatus({ link, problem });
+    }
+    if (final || this.#opening) return;
+    this.#resolve(false);
+    this.#retryTimer = setTimeout(
+      () => void this.open(),
+      RETRY_DELAYS[this.#failures++] ?? RETRY_DELAYS.at(-1),
+    );
+  }
+
+  #problemIn(reply: Reply): Problem {
+    const { url } = this.http;
+    if (reply.status === 404 && /^agent .* not found/.test(asText(replyJson(reply).error))) {
+      return { kind: 'agent', message: t('{0} has no agent named "{1}". Pick another.', url, this.agent) };
+    }
+    if (reply.status >= 500 || reply.status === 429) {
+      return {
+        kind: 'unreachable',
+        message: t('{0} is failing: {1}. Check its log.', url, replyReason(reply)),
+      };
+    }
+    const message = t(
+      '{0} is not a Reyn server (HTTP {1}). Check the address; for another kind of agent, set its protocol to "ag-ui".',
+      url,
+      reply.status,
+    );
+    return replyProblem(url, reply) ?? { kind: 'wrongServer', message };
+  }
+
+  #resolve(ready: boolean): void {
+    for (const resolve of this.#waiters.splice(0)) resolve(ready);
+  }
+}

@@ -1,0 +1,74 @@
+import { t } from '@vscode/l10n';
+import type { ChatContext, SlashCommand } from '../chat/connection';
+import { oneLine } from '../conversation/text';
+import type { OpenThread } from './openThread';
+import { TITLE_LENGTH } from './store';
+
+/** Thread commands. `show` changes thread, and throws while that cannot be done. */
+export function threadCommands(
+  context: ChatContext,
+  current: OpenThread,
+  show: (file: string | undefined) => Promise<void>,
+): SlashCommand[] {
+  const { dialogs } = context;
+
+  async function pick(): Promise<void> {
+    await current.saved;
+    const items = (await current.store.list()).map(({ file, title, savedAt }) => ({
+      label: title || t('New thread'),
+      description: file === current.file ? t('current') : new Date(savedAt).toLocaleString(),
+      value: file,
+    }));
+    const file = await dialogs.pick(t('Open a thread'), [{ label: t('New thread'), value: '' }, ...items]);
+    if (file !== undefined && file !== current.file) await show(file || undefined);
+  }
+
+  async function rename(args: string): Promise<void> {
+    const { data } = current.thread;
+    const title = oneLine(
+      args || ((await dialogs.ask(t('Name of this thread'), data.title)) ?? ''),
+      TITLE_LENGTH,
+    );
+    if (!title) return;
+    data.title = title;
+    context.conversation.setStatus({ thread: title });
+    await current.save();
+  }
+
+  async function remove(): Promise<void> {
+    const question = t('Delete the thread "{0}"?', current.thread.data.title || t('New thread'));
+    if (
+      !(await dialogs.confirm(
+        question,
+        t('Its messages and state are removed from this machine.'),
+        t('Delete'),
+      ))
+    )
+      return;
+    await current.saved;
+    const { file } = current;
+    await show(undefined);
+    if (file) await current.store.remove(file);
+  }
+
+  return [
+    {
+      name: 'new',
+      aliases: ['clear'],
+      summary: t('Start a new thread'),
+      offline: true,
+      run: () => show(undefined),
+    },
+    { name: 'threads', summary: t('Open a stored thread'), offline: true, run: pick },
+    { name: 'rename', usage: '[name]', summary: t('Rename this thread'), offline: true, run: rename },
+    { name: 'delete', summary: t('Delete this thread'), offline: true, run: remove },
+    stateCommand(context, () => current.thread.data.state),
+  ];
+}
+
+export const stateCommand = ({ dialogs }: ChatContext, state: () => unknown): SlashCommand => ({
+  name: 'state',
+  summary: t("Inspect the agent's state"),
+  offline: true,
+  run: () => dialogs.show('state.json', JSON.stringify(state(), null, 2)),
+});

@@ -1,0 +1,109 @@
+import { t } from '@vscode/l10n';
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import writeFileAtomic from 'write-file-atomic';
+import type { Row } from '../conversation/rows';
+import { asObject, asString, parseJson } from '../json';
+import { Interrupt, Message } from './events';
+import type { ThreadData } from './thread';
+
+const VERSION = 1;
+const EXTENSION = '.jsonl';
+export const TITLE_LENGTH = 100;
+
+const Heading = v.object({
+  version: v.literal(VERSION),
+  id: v.pipe(v.string(), v.uuid()),
+  title: v.string(),
+});
+const Body = v.object({
+  messages: v.array(Message),
+  state: v.unknown(),
+  interrupts: v.array(Interrupt),
+  marks: v.array(
+    v.looseObject({
+      row: v.optional(
+        v.custom<Row>((row) => v.is(v.object({ id: v.string(), kind: v.string(), text: v.string() }), row)),
+      ),
+    }),
+  ),
+});
+
+export interface ThreadEntry {
+  readonly file: string;
+  readonly title: string;
+  readonly savedAt: number;
+}
+
+/**
+ * One server's threads, a file each: a heading line, then the body.
+ *
+ * A save writes a new file and then deletes the one it continues, so nothing is ever overwritten.
+ * If two windows continue the same file, both of their files remain, and both are listed.
+ */
+export class ThreadStore {
+  constructor(private readonly folder: string) {}
+
+  /** Newest first. */
+  async list(): Promise<ThreadEntry[]> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    const entries: ThreadEntry[] = [];
+    for (const file of (await readdir(this.folder)).filter((name) => name.endsWith(EXTENSION))) {
+      // Another window may have replaced the file since the listing.
+      const entry = await this.#entry(file).catch(() => undefined);
+      if (entry) entries.push(entry);
+    }
+    return entries.sort((a, b) => b.savedAt - a.savedAt);
+  }
+
+  /** The file itself if it still exists, or else the newest one of the same thread. */
+  async latest(file: string): Promise<string | undefined> {
+    const [id] = file.split('.');
+    const files = (await this.list()).map((entry) => entry.file);
+    return files.includes(file) ? file : files.find((each) => each.startsWith(`${id}.`));
+  }
+
+  /** Throws for a damaged file, which is left as it is. */
+  async read(file: string): Promise<ThreadData> {
+    const path = join(this.folder, file);
+    try {
+      const [heading, body] = (await readFile(path, 'utf8'))
+        .split('\n', 2)
+        .map((line): unknown => JSON.parse(line));
+      return { ...v.parse(Heading, heading), ...v.parse(Body, body) };
+    } catch {
+      throw new Error(
+        t('This thread is damaged, or was stored by a newer release. Its file is untouched: {0}', path),
+      );
+    }
+  }
+
+  /** Returns the name of the new file. */
+  async write(
+    { id, title, messages, state, interrupts, marks }: ThreadData,
+    continues: string | undefined,
+  ): Promise<string> {
+    const file = `${id}.${randomUUID()}${EXTENSION}`;
+    const text = `${JSON.stringify({ version: VERSION, id, title })}\n${JSON.stringify({ messages, state, interrupts, marks })}\n`;
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    await writeFileAtomic(join(this.folder, file), text, { mode: 0o600 });
+    if (continues) await this.remove(continues);
+    return file;
+  }
+
+  remove(file: string): Promise<void> {
+    return rm(join(this.folder, file), { force: true });
+  }
+
+  async #entry(file: string): Promise<ThreadEntry> {
+    const path = join(this.folder, file);
+    const handle = await open(path);
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(1024)).finally(() => handle.close());
+    const title = asString(
+      asObject(parseJson(buffer.toString('utf8', 0, bytesRead).split('\n', 1)[0] ?? '')).title,
+    );
+    return { file, title: title ?? t('Damaged thread'), savedAt: (await stat(path)).mtimeMs };
+  }
+}

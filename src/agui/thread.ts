@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import type { Row, RowState, Usage } from '../conversation/rows';
+import type { Interrupt, Message, ToolCall } from './events';
+
+/** Something that the transcript shows but the wire's messages do not hold. */
+export interface Mark {
+  /** The message that it follows. */
+  after?: string;
+  row?: Row;
+  /** The subagent that it is inside. */
+  owner?: string;
+  /** The subagent that its row stands for. */
+  subagent?: string;
+  /** The row of the call that was open when it came. */
+  beforeCall?: string;
+  /** How the turn stood when a run ended here. */
+  end?: { state?: RowState; usage?: Usage | null };
+}
+
+export interface ThreadData {
+  id: string;
+  title: string;
+  messages: Message[];
+  state: unknown;
+  interrupts: Interrupt[];
+  marks: Mark[];
+}
+
+export interface CallEntry {
+  readonly call: ToolCall;
+  readonly message: Message;
+  result?: Message;
+}
+
+export const newThread = (): ThreadData => ({
+  id: randomUUID(),
+  title: '',
+  messages: [],
+  state: {},
+  interrupts: [],
+  marks: [],
+});
+
+/** The wire's own history, which the client holds and sends with every run. */
+export class Thread {
+  readonly #messages = new Map<string, Message>();
+  readonly #calls = new Map<string, CallEntry>();
+
+  constructor(readonly data: ThreadData) {
+    this.#index();
+  }
+
+  message(id: string | undefined): Message | undefined {
+    return id === undefined ? undefined : this.#messages.get(id);
+  }
+
+  /** The newest call with this id; some providers number their calls afresh in each turn. */
+  call(id: string | null | undefined): CallEntry | undefined {
+    return this.#calls.get(id ?? '');
+  }
+
+  add(message: Message): Message {
+    this.data.messages.push(message);
+    this.#messages.set(message.id, message);
+    return message;
+  }
+
+  addCall(call: ToolCall, parentId: string | undefined, subagentRunId: string | undefined): CallEntry {
+    const parent = this.message(parentId);
+    const id =
+      [parentId, call.id].find((each) => each !== undefined && !this.#messages.has(each)) ?? randomUUID();
+    const message =
+      parent?.role === 'assistant' ? parent : this.add({ id, role: 'assistant', subagentRunId });
+    (message.toolCalls ??= []).push(call);
+    const entry = { call, message };
+    this.#calls.set(call.id, entry);
+    return entry;
+  }
+
+  /** Model providers insist that results follow their call's message directly. */
+  addResult(result: Message): void {
+    const { messages } = this.data;
+    const entry = this.call(result.toolCallId);
+    let at = entry ? messages.lastIndexOf(entry.message) + 1 : messages.length;
+    while (messages[at]?.role === 'tool') at++;
+    messages.splice(at, 0, result);
+    this.#messages.set(result.id, result);
+    if (entry) entry.result = result;
+  }
+
+  unanswered(): CallEntry[] {
+    return [...this.#calls.values()].filter(({ result }) => !result);
+  }
+
+  /**
+   * Takes a messages snapshot, by id. Marks keep their turn; `sticky` ones, which belong to the
+   * running run, survive even when their turn does not.
+   */
+  reconcile(snapshot: readonly Message[], sticky: ReadonlySet<Mark>): void {
+    const incoming = new Map(snapshot.map((message) => [message.id, message]));
+    const ours = new Set(
+      ['activity', 'reasoning'].filter((role) => !snapshot.some((message) => message.role === role)),
+    );
+    const survivor = new Map<string | undefined, string | undefined>();
+    const kept: Message[] = [];
+    let anchor: string | undefined;
+    for (const message of this.data.messages) {
+      const next = incoming.get(message.id) ?? (ours.has(message.role) ? message : undefined);
+      incoming.delete(message.id);
+      if (next) kept.push(next);
+      anchor = next ? next.id : message.role === 'user' ? undefined : anchor;
+      survivor.set(message.id, anchor);
+    }
+    const messages = (this.data.messages = [...kept, ...incoming.values()]);
+    this.data.marks = this.data.marks.filter((mark) => {
+      mark.after = survivor.get(mark.after) ?? (sticky.has(mark) ? messages.at(-1)?.id : undefined);
+      return mark.after !== undefined || sticky.has(mark);
+    });
+    this.#index();
+  }
+
+  #index(): void {
+    this.#messages.clear();
+    this.#calls.clear();
+    for (const message of this.data.messages) {
+      this.#messages.set(message.id, message);
+      for (const call of message.toolCalls ?? []) this.#calls.set(call.id, { call, message });
+      const entry = message.role === 'tool' ? this.call(message.toolCallId) : undefined;
+      if (entry) entry.result = message;
+    }
+  }
+}

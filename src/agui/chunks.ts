@@ -31,12 +31,12 @@ export class Chunks {
     }
     if (this.#lanes.size === 0 || LEAVES_LANES_OPEN.has(event.type)) return [event];
     return [
-      ...(CLOSES_ALL_LANES.has(event.type) ? this.closeAll() : this.#close(event.subagentRunId)),
+      ...(CLOSES_ALL_LANES.has(event.type) ? this.#closeAll() : this.#close(event.subagentRunId)),
       event,
     ];
   }
 
-  closeAll(): AguiEvent[] {
+  #closeAll(): AguiEvent[] {
     return [...this.#lanes.keys()].flatMap((owner) => this.#close(owner));
   }
 

@@ -23,29 +23,34 @@ export function threadCommands(
     if (file !== undefined && file !== current.file) await show(file || undefined);
   }
 
+  /** Waits for a dialog about the open thread, which must still be open afterwards. */
+  async function aboutThread<T>(dialog: (title: string) => T | Promise<T>): Promise<T> {
+    const { thread } = current;
+    const reply = await dialog(thread.data.title);
+    await current.saved;
+    if (reply && current.thread !== thread)
+      throw new Error(t('The thread has changed, so nothing was done.'));
+    return reply;
+  }
+
   async function rename(args: string): Promise<void> {
-    const { data } = current.thread;
-    const title = oneLine(
-      args || ((await dialogs.ask(t('Name of this thread'), data.title)) ?? ''),
-      TITLE_LENGTH,
-    );
+    const typed = await aboutThread((title) => args || dialogs.ask(t('Name of this thread'), title));
+    const title = oneLine(typed ?? '', TITLE_LENGTH);
     if (!title) return;
-    data.title = title;
+    current.thread.data.title = title;
     context.conversation.setStatus({ thread: title });
     await current.save();
   }
 
   async function remove(): Promise<void> {
-    const question = t('Delete the thread "{0}"?', current.thread.data.title || t('New thread'));
-    if (
-      !(await dialogs.confirm(
-        question,
+    const agreed = await aboutThread((title) =>
+      dialogs.confirm(
+        t('Delete the thread "{0}"?', title || t('New thread')),
         t('Its messages and state are removed from this machine.'),
         t('Delete'),
-      ))
-    )
-      return;
-    await current.saved;
+      ),
+    );
+    if (!agreed) return;
     const { file } = current;
     await show(undefined);
     if (file) await current.store.remove(file);

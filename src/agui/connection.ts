@@ -5,25 +5,29 @@ import type { Answer } from '../conversation/prompts';
 import { isStuck, type Image, type Queued } from '../conversation/queue';
 import type { Problem } from '../conversation/status';
 import { errorText, oneLine } from '../conversation/text';
-import { parseJson } from '../json';
+import { asText, parseJson } from '../json';
 import { NetError, type Http, type Reply } from '../net/http';
 import { networkProblem, replyProblem, replyReason } from '../net/problems';
+import { Answers } from './answers';
 import { threadCommands } from './commands';
-import { questionOf, type Resume } from './interrupts';
 import { OpenThread } from './openThread';
 import { answerLeftoverCalls, runRequest, userMessage } from './request';
 import { Run } from './run';
 import { TITLE_LENGTH, type ThreadStore } from './store';
 
+/** How long a stream may stay open after its run, for a late error or another run. */
+const LINGER = 2_000;
+
+const unconfirmedText = (): string => t('No confirmation from the server; it may still have acted.');
+
 /** One AG-UI endpoint. There is no standing stream: each run is a request of its own. */
 export class AguiConnection implements Connection {
   readonly commands: readonly SlashCommand[];
   readonly #current: OpenThread;
-  /** Answers wait here until every interrupt has one. */
-  readonly #answers = new Map<string, { resume: Resume; shown: string }>();
+  readonly #answers: Answers;
   #request: { abort: AbortController; done: Promise<void> } | undefined;
   #loading: Promise<void> | undefined;
-  #switching = false;
+  #switching = 0;
   #disposed = false;
 
   constructor(
@@ -33,6 +37,7 @@ export class AguiConnection implements Connection {
     private readonly checkOrder: boolean,
   ) {
     this.#current = new OpenThread(context, store);
+    this.#answers = new Answers(context.conversation);
     this.commands = threadCommands(context, this.#current, (file) => this.#changeThread(file));
   }
 
@@ -60,17 +65,10 @@ export class AguiConnection implements Connection {
   }
 
   answer(id: string, answer: Answer): Promise<void> {
-    const { conversation } = this.context;
-    const { thread } = this.#current;
-    const interrupt = thread.data.interrupts.find((each) => each.id === id);
-    try {
-      if (interrupt) this.#answers.set(id, questionOf(interrupt, thread).resolve(answer));
-      conversation.apply({ type: 'promptGone', id });
-      if (conversation.prompts.size > 0)
-        this.context.tell(t('Noted. The run resumes once every prompt has an answer.'));
+    if (this.#answers.take(this.#current.thread, id, answer)) {
+      const isLast = this.context.conversation.prompts.size === 0;
+      if (!isLast) this.context.tell(t('Noted. The run resumes once every prompt has an answer.'));
       this.#next();
-    } catch (error) {
-      conversation.changePrompt(id, { problem: errorText(error) });
     }
     return Promise.resolve();
   }
@@ -90,14 +88,14 @@ export class AguiConnection implements Connection {
   async #load(): Promise<void> {
     const { memory, conversation } = this.context;
     try {
-      await this.#current.show(memory.thread && (await this.#current.store.latest(memory.thread)));
+      await this.#current.show(memory.thread);
       for (const { id } of [...conversation.queue.values()])
         if (this.#current.thread.message(id)) conversation.apply({ type: 'dequeued', id });
     } catch (error) {
       await this.#current.show(undefined);
       conversation.note('error', errorText(error));
     }
-    this.#showPrompts();
+    this.#answers.ask(this.#current.thread);
   }
 
   async #changeThread(file: string | undefined): Promise<void> {
@@ -105,40 +103,31 @@ export class AguiConnection implements Connection {
     if (this.#request || ![...conversation.queue.values()].every(isStuck)) {
       throw new Error(t('Stop the run and cancel queued messages before changing thread.'));
     }
-    this.#switching = true;
-    await this.#current.show(file).finally(() => (this.#switching = false));
-    this.#showPrompts();
-    this.#next();
-  }
-
-  #showPrompts(problem?: string): void {
-    const { conversation } = this.context;
-    const { thread } = this.#current;
-    this.#answers.clear();
-    for (const id of [...conversation.prompts.keys()]) conversation.apply({ type: 'promptGone', id });
-    for (const interrupt of thread.data.interrupts)
-      conversation.apply({ type: 'prompt', prompt: { ...questionOf(interrupt, thread).prompt, problem } });
+    this.#switching++;
+    try {
+      await this.#current.show(file);
+      this.#answers.ask(this.#current.thread);
+    } finally {
+      this.#switching--;
+      this.#next();
+    }
   }
 
   /** Starts the next run, if one is due: the answers to all interrupts, or else the oldest message. */
   #next(): void {
     const { conversation } = this.context;
-    if (
-      this.#request ||
-      this.#switching ||
-      this.#disposed ||
-      conversation.status.link !== 'connected' ||
-      conversation.prompts.size > 0
-    )
-      return;
-    const item =
-      this.#answers.size > 0
-        ? undefined
-        : [...conversation.queue.values()].find(({ state }) => state === 'waiting');
-    if (!item && this.#answers.size === 0) return;
+    const isOccupied = this.#request !== undefined || this.#switching > 0 || this.#disposed;
+    if (isOccupied || conversation.status.link !== 'connected') return;
+    this.#answers.reopenExpired();
+    if (conversation.prompts.size > 0) return;
+    const resumes = this.#answers.held.size > 0;
+    const item = resumes
+      ? undefined
+      : [...conversation.queue.values()].find(({ state }) => state === 'waiting');
+    if (!item && !resumes) return;
     const abort = new AbortController();
     conversation.setStatus({ busy: true });
-    const done = this.#run(item, abort.signal).finally(() => {
+    const done = this.#run(item, abort).finally(() => {
       this.#request = undefined;
       conversation.setStatus({ busy: false });
       this.#next();
@@ -146,21 +135,21 @@ export class AguiConnection implements Connection {
     this.#request = { abort, done };
   }
 
-  async #run(item: Queued | undefined, signal: AbortSignal): Promise<void> {
-    const { conversation, log } = this.context;
+  /** Runs `item`, or without one, the answers. */
+  async #run(item: Queued | undefined, abort: AbortController): Promise<void> {
     const { thread } = this.#current;
-    if (item) conversation.changeQueued(item.id, { state: 'sending', next: true });
+    const { signal } = abort;
+    if (item) this.context.conversation.changeQueued(item.id, { state: 'sending', next: true });
     answerLeftoverCalls(thread);
-    const body = runRequest(
-      thread,
-      item && userMessage(item),
-      [...this.#answers.values()].map(({ resume }) => resume),
-    );
+    const body = runRequest(thread, item && userMessage(item), this.#answers.entries(thread));
     let run: Run | undefined;
+    let linger: NodeJS.Timeout | undefined;
     const begun = (): Run => (run ??= this.#begin(item));
     const onEvent = (data: string): void => {
-      log.trace(() => data);
-      if (data !== '[DONE]' && data !== '') begun().feed(parseJson(data));
+      if (data === '[DONE]' || data === '') return;
+      begun().feed(this.#parse(data));
+      if (linger) clearTimeout(linger);
+      linger = run?.hasOutcome ? setTimeout(() => abort.abort(), LINGER) : undefined;
     };
     const onOversize = (): void =>
       begun().warn(t('An event from the server was skipped: {0}.', t('it is larger than 64 MiB')));
@@ -169,44 +158,37 @@ export class AguiConnection implements Connection {
       if (reply)
         return this.#notRun(item, this.#problemIn(reply), reply.status === 502 || reply.status === 504);
     } catch (error) {
-      if (!signal.aborted)
-        return this.#notRun(
-          item,
-          networkProblem(this.http.url, error),
-          !(error instanceof NetError) || error.sent,
-        );
+      const mayHaveRun = !(error instanceof NetError) || error.sent;
+      if (!run && !signal.aborted)
+        return this.#notRun(item, networkProblem(this.http.url, error), mayHaveRun);
     }
+    clearTimeout(linger);
+    if (!run && !item) return this.#answers.reopenAll(unconfirmedText());
     begun().end(signal.aborted);
-    this.#showPrompts();
+    this.#answers.ask(thread);
     void this.#current.save();
+  }
+
+  #parse(data: string): unknown {
+    const { secrets } = this.#answers;
+    const event = secrets.isEmpty ? parseJson(data) : secrets.hideIn(parseJson(data));
+    this.context.log.trace(() => (secrets.isEmpty ? data : asText(event)));
+    return event;
   }
 
   /** The agent has taken the request, so its input joins the thread. */
   #begin(item: Queued | undefined): Run {
     const { conversation } = this.context;
     const { thread, drawing } = this.#current;
-    const { data } = thread;
-    for (const interrupt of data.interrupts) {
-      const { question } = questionOf(interrupt, thread).prompt;
-      const row = {
-        id: randomUUID(),
-        kind: 'answer' as const,
-        text: question,
-        subject: this.#answers.get(interrupt.id)?.shown,
-        state: 'done' as const,
-      };
-      data.marks.push({ after: data.messages.at(-1)?.id, row, end: { state: 'truncated' } });
-      drawing.mark({ row });
-    }
-    data.interrupts = [];
-    this.#answers.clear();
     if (item) {
-      data.title ||= oneLine(item.text, TITLE_LENGTH);
+      thread.data.title ||= oneLine(item.text, TITLE_LENGTH);
       drawing.message(thread.add(userMessage(item)));
       conversation.apply({ type: 'dequeued', id: item.id });
     }
+    const run = new Run(conversation, thread, drawing, this.checkOrder);
+    if (!item) run.resume(this.#answers.held);
     void this.#current.save();
-    return new Run(conversation, thread, drawing, this.checkOrder);
+    return run;
   }
 
   #notRun(item: Queued | undefined, problem: Problem, mayHaveRun: boolean): void {
@@ -216,10 +198,7 @@ export class AguiConnection implements Connection {
       if (item) conversation.changeQueued(item.id, { state: 'waiting', next: false });
       return conversation.setStatus({ link: 'failed', problem });
     }
-    if (!item)
-      return this.#showPrompts(
-        mayHaveRun ? t('No confirmation from the server; it may still have acted.') : problem.message,
-      );
+    if (!item) return this.#answers.reopenAll(mayHaveRun ? unconfirmedText() : problem.message);
     for (const { id, state } of [...conversation.queue.values()]) {
       if (id !== item.id && state !== 'waiting') continue;
       conversation.changeQueued(id, {
@@ -230,8 +209,13 @@ export class AguiConnection implements Connection {
     }
   }
 
-  #problemIn(reply: Reply): Problem {
+  #problemIn(received: Reply): Problem {
     const { url } = this.http;
+    // A refusal often quotes the request.
+    const reply = {
+      ...received,
+      body: Buffer.from(this.#answers.secrets.hideInText(received.body.toString())),
+    };
     const isElsewhere = reply.status === 200 || reply.status === 404 || reply.status === 405;
     const message = isElsewhere
       ? t(

@@ -3,16 +3,28 @@ import { randomUUID } from 'node:crypto';
 import type { Conversation } from '../conversation/conversation';
 import type { Row, RowPatch, RowState } from '../conversation/rows';
 import { clip } from '../conversation/text';
-import { asObject, asText, parseJson } from '../json';
+import { asObject, asText, isObject, parseJson } from '../json';
 import type { Message, ToolCall } from './events';
-import type { CallEntry, Mark, ThreadData } from './thread';
+import { NO_RESULT, type CallEntry, type Mark, type ThreadData } from './thread';
 
-/** Marks the results that we write for calls that got none. */
-export const NO_RESULT = 'No result was reported for this tool call.';
 const SUBJECT_LENGTH = 300;
+/** Deeper subagents show at this depth. */
+const MAX_SUBAGENT_DEPTH = 20;
 
 export const messageRow = (id: string): string => `m:${id}`;
-export const callRow = ({ call, message }: CallEntry): string => `c:${message.id}:${call.id}`;
+export const callRow = ({ call, message }: CallEntry): string =>
+  `c:${message.id.length}:${message.id}:${call.id}`;
+
+/** The start of a value as JSON, without writing out the rest. */
+export function preview(value: unknown, length: number): string {
+  let room = length;
+  const shorten = (_: string, part: unknown): unknown => {
+    if (room < 0) return undefined;
+    room -= typeof part === 'string' ? part.length + 1 : 1;
+    return typeof part === 'string' || Array.isArray(part) ? part.slice(0, length) : part;
+  };
+  return clip(JSON.stringify(value, shorten) ?? '', length);
+}
 
 /** Content as text. Media is named, never fetched. */
 export function contentText(content: unknown): string {
@@ -41,8 +53,15 @@ export class Drawing {
   constructor(private readonly conversation: Conversation) {}
 
   get turn(): string {
-    if (this.#turn === undefined) this.#openTurn({ id: `turn:${randomUUID()}`, kind: 'turn', text: '' });
-    return this.#turn ?? '';
+    return this.#turn ?? this.openTurn();
+  }
+
+  /** Without `input`, the turn is for a run whose request is not known. */
+  openTurn(input = { id: `turn:${randomUUID()}`, text: '' }): string {
+    this.#turn = input.id;
+    this.#subagents.clear();
+    this.conversation.apply({ type: 'row', row: { id: input.id, kind: 'turn', text: input.text } });
+    return input.id;
   }
 
   /** `stateOf` gives the state of a call that has no result. */
@@ -53,43 +72,51 @@ export class Drawing {
     this.#groups.clear();
     const following = new Map<string | undefined, Mark[]>();
     for (const mark of marks) if (!following.get(mark.after)?.push(mark)) following.set(mark.after, [mark]);
+    const late = new Set(marks.map((mark) => mark.late));
+    const held = new Map<string | undefined, () => void>();
+    const place = (row: string, draw: () => void): unknown => (late.has(row) ? held.set(row, draw) : draw());
+    const drawMark = (mark: Mark): void => {
+      held.get(mark.late)?.();
+      held.delete(mark.late);
+      this.mark(mark);
+    };
     const calls = new Map<string | null | undefined, CallEntry>();
-    following.get(undefined)?.forEach((mark) => this.mark(mark));
+    following.get(undefined)?.forEach(drawMark);
     for (const message of messages) {
-      if (message.role === 'tool') this.result(message, calls.get(message.toolCallId));
-      else this.message(message);
+      const answered = calls.get(message.toolCallId);
+      if (message.role !== 'tool') place(messageRow(message.id), () => this.message(message));
+      else if (answered && held.has(callRow(answered))) answered.result = message;
+      else this.result(message, answered);
       for (const call of message.toolCalls ?? []) {
-        const entry = { call, message };
+        const entry: CallEntry = { call, message };
         calls.set(call.id, entry);
-        this.call(entry, stateOf(entry));
+        place(callRow(entry), () => {
+          this.call(entry, stateOf(entry));
+          if (entry.result) this.result(entry.result, entry);
+        });
       }
-      following.get(message.id)?.forEach((mark) => this.mark(mark));
+      following.get(message.id)?.forEach(drawMark);
     }
   }
 
-  /** `streamed` input came from the agent's side, inside a run. */
+  /** `state` is given for a message that is streaming, which never opens a turn. */
   message(message: Message, state?: RowState): void {
     const id = messageRow(message.id);
-    const { role, content, subagentRunId } = message;
-    const text = role === 'activity' ? '' : contentText(content);
-    if (role === 'user' && !subagentRunId && !state) this.#openTurn({ id, kind: 'turn', text });
-    else if (role === 'user') this.#add({ id, kind: 'message', text }, subagentRunId);
-    else if (role === 'activity')
-      this.#add(
-        {
-          id,
-          kind: 'data',
-          origin: t('activity'),
-          text: message.activityType ?? '',
-          subject: clip(asText(content), SUBJECT_LENGTH),
-          result: content,
-        },
-        subagentRunId,
-      );
-    else if (role === 'reasoning') this.#add({ id, kind: 'reasoning', text, state }, subagentRunId);
-    else if (role !== 'assistant')
-      this.#add({ id, kind: 'notice', level: 'info', origin: role, text }, subagentRunId);
-    else if (text || state) this.#add({ id, kind: 'reply', text, state }, subagentRunId);
+    const { role, content, subagentRunId: owner } = message;
+    if (role === 'activity') return this.#add(activityRow(id, message), owner);
+    const text = contentText(content);
+    switch (role) {
+      case 'user':
+        return owner || state
+          ? this.#add({ id, kind: 'message', text }, owner)
+          : void this.openTurn({ id, text });
+      case 'reasoning':
+        return this.#add({ id, kind: 'reasoning', text, state }, owner);
+      case 'assistant':
+        return text || state ? this.#add({ id, kind: 'reply', text, state }, owner) : undefined;
+      default:
+        return this.#add({ id, kind: 'notice', level: 'info', origin: role, text }, owner);
+    }
   }
 
   call(entry: CallEntry, state: RowState, startedAt?: number): void {
@@ -112,14 +139,12 @@ export class Drawing {
   }
 
   result(result: Message, entry: CallEntry | undefined): void {
+    if (result.error === NO_RESULT) return;
     const text = contentText(result.content);
-    const outcome: RowPatch =
-      result.error === NO_RESULT
-        ? { state: 'unknown' }
-        : {
-            result: text || (result.error ?? ''),
-            state: result.error || reportsFailure(text) ? 'failed' : 'done',
-          };
+    const outcome: RowPatch = {
+      result: text || (result.error ?? ''),
+      state: result.error || reportsFailure(text) ? 'failed' : 'done',
+    };
     const row = this.conversation.tree.get(entry && callRow(entry))?.row;
     if (row) this.update(row.id, { ...outcome, elapsed: row.startedAt && Date.now() - row.startedAt });
     else
@@ -129,16 +154,20 @@ export class Drawing {
       );
   }
 
-  mark({ row, owner, subagent, beforeCall, end }: Mark): void {
+  mark({ row, owner, subagent, beforeCall, end, cancelled = [] }: Mark): void {
     if (end) this.update(this.turn, end);
+    for (const id of cancelled)
+      if (this.conversation.tree.get(id)?.row.state === 'unknown') this.update(id, { state: 'cancelled' });
     if (!row) return;
     const before = this.#groupStartingAt(beforeCall);
-    this.conversation.apply({ type: 'row', row, parent: this.#container(owner), before });
+    const container = this.#container(owner);
+    const parent = subagent === undefined ? container : this.#withinDepth(container);
+    this.conversation.apply({ type: 'row', row, parent, before });
     if (subagent !== undefined) this.#subagents.set(subagent, row.id);
   }
 
-  subagentRow(id: string): string | undefined {
-    return this.#subagents.get(id);
+  subagentRow(id: string): Row | undefined {
+    return this.conversation.tree.get(this.#subagents.get(id))?.row;
   }
 
   update(id: string, patch: RowPatch): void {
@@ -170,14 +199,15 @@ export class Drawing {
     return id;
   }
 
-  #openTurn(row: Row): void {
-    this.#turn = row.id;
-    this.#subagents.clear();
-    this.conversation.apply({ type: 'row', row });
-  }
-
   #add(row: Row, owner: string | null | undefined): void {
     this.conversation.apply({ type: 'row', row, parent: this.#container(owner) });
+  }
+
+  #withinDepth(container: string): string | undefined {
+    const node = this.conversation.tree.get(container);
+    let depth = 0;
+    for (let each = node; each?.row.kind === 'subagent'; each = each.parent) depth++;
+    return depth < MAX_SUBAGENT_DEPTH ? container : node?.parent?.row.id;
   }
 
   /** A subagent that was never announced still gets a group. */
@@ -189,6 +219,16 @@ export class Drawing {
     return this.#subagents.get(owner) ?? turn;
   }
 }
+
+const activityRow = (id: string, { activityType, content }: Message): Row => ({
+  id,
+  kind: 'data',
+  origin: t('activity'),
+  text: activityType ?? '',
+  subject: preview(content, SUBJECT_LENGTH),
+  // Patches change the content in place, and views remember its text by identity.
+  result: isObject(content) ? { ...content } : content,
+});
 
 /** The protocol has no error flag on a result, but frameworks mark their own failures. */
 function reportsFailure(text: string): boolean {

@@ -1,13 +1,11 @@
 /** AG-UI 1.0's events and messages, and the check that an incoming value is one. */
 import * as v from 'valibot';
-import type { JsonObject } from '../json';
+import { asText, isObject, type JsonObject } from '../json';
 
 const id = v.string();
 const text = v.string();
 const maybe = v.optional(v.string());
-const record = v.custom<JsonObject>(
-  (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
-);
+const record = v.custom<JsonObject>(isObject);
 const parts = v.union([text, v.array(record)]);
 const textRole = v.optional(v.picklist(['assistant', 'user', 'system', 'developer']));
 const nullable = <T extends v.GenericSchema>(schema: T) => v.nullish(schema);
@@ -128,4 +126,11 @@ export function readEvent(value: JsonObject): AguiEvent | undefined {
   throw new Violation(
     `${schema.entries.type.literal}: ${v.getDotPath(issue) ?? ''} must be ${issue.expected ?? 'an object'}`,
   );
+}
+
+/** What still counts of a malformed start or end of a run; without it, every other event would be lost too. */
+export function bareRunEvent({ type, message }: JsonObject): AguiEvent | undefined {
+  if (type === 'RUN_STARTED') return { type, threadId: '', runId: '' };
+  if (type === 'RUN_ERROR') return { type, message: asText(message) || type };
+  return type === 'RUN_FINISHED' ? { type } : undefined;
 }

@@ -7,49 +7,68 @@ const optionsOf = (schema: JsonObject): unknown[] =>
     ? asList(schema.enum)
     : asList(schema.oneOf ?? schema.anyOf).flatMap((each) => asObject(each).const ?? []);
 
-/** An optional field is often written as "this type, or null". */
-function withoutNull(schema: JsonObject): JsonObject {
-  const others = asList(schema.anyOf)
+export const hasOptions = (schema: JsonObject): boolean => optionsOf(schema).length > 0;
+
+/** Follows one reference to a definition in `root`, as Pydantic writes for an enum or a model. */
+function dereferenced(schema: JsonObject, root: JsonObject): JsonObject {
+  const [, section = '', name = ''] = /^#\/(\$defs|definitions)\/(.+)$/.exec(asText(schema.$ref)) ?? [];
+  return { ...asObject(asObject(root[section])[name]), ...schema };
+}
+
+/** The schema without a reference, and without the "or null" that marks a value as optional. */
+export function simplified(schema: JsonObject, root: JsonObject): JsonObject {
+  const [only, ...others] = asList(schema.anyOf)
     .map(asObject)
     .filter(({ type }) => type !== 'null');
   const types = asStrings(schema.type).filter((type) => type !== 'null');
-  return { ...schema, ...(others.length === 1 && others[0]), ...(types.length === 1 && { type: types[0] }) };
+  return {
+    ...dereferenced(schema, root),
+    ...(only && others.length === 0 && dereferenced(only, root)),
+    ...(types.length === 1 && { type: types[0] }),
+  };
 }
 
-export const propertiesOf = (schema: JsonObject): [string, JsonObject][] =>
+export const propertiesOf = (schema: JsonObject, root: JsonObject): [string, JsonObject][] =>
   Object.entries(asObject(schema.properties)).map(([name, property]) => [
     name,
-    withoutNull(asObject(property)),
+    simplified(asObject(property), root),
   ]);
 
 export const isSecretSchema = (name: string, schema: JsonObject): boolean =>
   schema.format === 'password' || schema.writeOnly === true || /password|secret|api_?key|token$/i.test(name);
 
+/** How typed text is read, secret or not. */
+function valueType(schema: JsonObject): Field['type'] {
+  if (hasOptions(schema)) return 'option';
+  if (schema.type === 'string') return 'text';
+  return (['number', 'integer', 'boolean'] as const).find((type) => type === schema.type) ?? 'json';
+}
+
 export function fieldOf(name: string, schema: JsonObject, required: boolean): Field {
-  const options = optionsOf(schema).map((option) => asText(option));
-  const simple = (['number', 'integer', 'boolean'] as const).find((type) => type === schema.type);
-  const textual = isSecretSchema(name, schema) ? 'secret' : 'text';
+  const type = valueType(schema);
+  const isTyped = type !== 'option' && type !== 'boolean';
   return {
     name,
     label: asString(schema.title) ?? name,
     description: asString(schema.description),
-    type: options.length > 0 ? 'option' : (simple ?? (schema.type === 'string' ? textual : 'json')),
+    type: isTyped && isSecretSchema(name, schema) ? 'secret' : type,
     required,
-    options,
+    options: optionsOf(schema).map((option) => asText(option)),
     initial: asText(schema.default),
   };
 }
 
 /** The value that was typed into a field; nothing if an optional one is empty. Throws what is wrong with it. */
 export function valueOf(field: Field, schema: JsonObject, typed: string): unknown {
-  const { label, type } = field;
+  const { label } = field;
+  const type = valueType(schema);
   if (!typed.trim()) {
     if (field.required && type !== 'boolean') throw new Error(t('{0} is required.', label));
     return field.required ? false : undefined;
   }
-  if (type === 'text' || type === 'secret') return typed;
+  if (type === 'text') return typed;
   if (type === 'boolean') return typed === 'true';
-  if (type === 'number' || type === 'integer') return numberOf(field, schema, typed);
+  if (type === 'number' || type === 'integer') return numberOf({ ...field, type }, schema, typed);
   const value =
     type === 'option' ? optionsOf(schema).find((option) => asText(option) === typed) : parseJson(typed);
   if (value === undefined)

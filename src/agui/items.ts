@@ -1,11 +1,22 @@
 import { t } from '@vscode/l10n';
 import type { Conversation } from '../conversation/conversation';
 import type { RowState } from '../conversation/rows';
-import { asText, type JsonObject } from '../json';
-import { argumentFacts, callRow, messageRow, type Drawing } from './drawing';
+import type { JsonObject } from '../json';
+import { argumentFacts, callRow, contentText, messageRow, type Drawing } from './drawing';
 import type { EventOf, Message } from './events';
-import { patched } from './patch';
-import type { CallEntry, Thread } from './thread';
+import type { Marks } from './marks';
+import type { Patcher } from './patch';
+import type { Thread } from './thread';
+
+/** Past this length, a call's row is brought up to date only at its end. */
+const LIVE_ARGUMENTS_LENGTH = 1_000;
+
+interface Streaming {
+  readonly message: Message;
+  readonly row: string;
+}
+
+const isText = ({ role }: Message): boolean => role !== 'reasoning' && role !== 'activity' && role !== 'tool';
 
 function mergeMetadata(target: { metadata?: JsonObject | null }, metadata: JsonObject | undefined): void {
   if (metadata) target.metadata = { ...target.metadata, ...metadata };
@@ -13,16 +24,20 @@ function mergeMetadata(target: { metadata?: JsonObject | null }, metadata: JsonO
 
 /** Applies one run's messages, calls and activities to the thread and to its rows. Warnings are thrown. */
 export class Items {
-  /** The messages that are streaming, with their rows. */
-  readonly #streaming = new Map<string, string>();
+  readonly #texts = new Map<string, Streaming>();
+  readonly #thoughts = new Map<string, Streaming>();
   /** The calls whose arguments are streaming, oldest first. */
   readonly #openCalls = new Set<string>();
   readonly #started = new Set<string>();
+  /** Calls that were announced again. New arguments replace theirs. */
+  readonly #restarted = new Set<string>();
 
   constructor(
     private readonly conversation: Conversation,
     private readonly thread: Thread,
     private readonly drawing: Drawing,
+    private readonly marks: Marks,
+    private readonly patcher: Patcher,
   ) {}
 
   get oldestOpenCall(): string | undefined {
@@ -31,73 +46,79 @@ export class Items {
     return entry && callRow(entry);
   }
 
-  startMessage(event: EventOf<'TEXT_MESSAGE_START' | 'REASONING_MESSAGE_START'>): Message {
-    const { messageId: id, subagentRunId } = event;
-    const [role, name] =
-      event.type === 'TEXT_MESSAGE_START' ? [event.role ?? 'assistant', event.name] : ['reasoning'];
+  startMessage(event: EventOf<'TEXT_MESSAGE_START' | 'REASONING_MESSAGE_START'>): Streaming {
+    const { messageId, subagentRunId } = event;
+    const isReply = event.type === 'TEXT_MESSAGE_START';
+    const [role, name] = isReply ? [event.role ?? 'assistant', event.name] : ['reasoning'];
+    // Some agents give a reply the id of its reasoning. Joined, the reply would be folded away.
+    const namesake = this.thread.message(messageId);
+    const fits = !namesake || (isReply ? isText(namesake) : namesake.role === role);
+    const id = fits ? messageId : `${messageId}-${role}`;
     const message =
       this.thread.message(id) ?? this.thread.add({ id, role, content: '', name, subagentRunId });
     mergeMetadata(message, event.metadata);
-    this.#streaming.set(id, messageRow(id));
-    if (!this.conversation.tree.get(messageRow(id))) this.drawing.message(message, 'running');
-    else if (message.role !== 'user') this.drawing.update(messageRow(id), { state: 'running' });
-    return message;
+    const followsCalls = message.toolCalls && !this.conversation.tree.get(messageRow(id));
+    if (followsCalls) this.marks.add({ late: messageRow(id) });
+    const streaming = this.#show(message);
+    (isReply ? this.#texts : this.#thoughts).set(messageId, streaming);
+    return streaming;
   }
 
   /** With the order checks off, content opens its own message. */
   content(event: EventOf<'TEXT_MESSAGE_CONTENT' | 'REASONING_MESSAGE_CONTENT'>): void {
     const { messageId, subagentRunId, delta } = event;
-    const type = event.type === 'TEXT_MESSAGE_CONTENT' ? 'TEXT_MESSAGE_START' : 'REASONING_MESSAGE_START';
-    const row = this.#streaming.get(messageId);
-    const message =
-      (row && this.thread.message(messageId)) || this.startMessage({ type, messageId, subagentRunId });
-    message.content = asText(message.content) + delta;
+    const isReply = event.type === 'TEXT_MESSAGE_CONTENT';
+    const { message, row } =
+      (isReply ? this.#texts : this.#thoughts).get(messageId) ??
+      this.startMessage({
+        type: isReply ? 'TEXT_MESSAGE_START' : 'REASONING_MESSAGE_START',
+        messageId,
+        subagentRunId,
+      });
+    message.content = contentText(message.content) + delta;
     mergeMetadata(message, event.metadata);
-    this.conversation.apply({ type: 'text', id: row ?? messageRow(messageId), delta });
+    this.conversation.apply({ type: 'text', id: row, delta });
   }
 
-  endMessage({ messageId, metadata }: EventOf<'TEXT_MESSAGE_END' | 'REASONING_MESSAGE_END'>): void {
-    const message = this.thread.message(messageId);
-    this.#streaming.delete(messageId);
-    if (message) mergeMetadata(message, metadata);
-    if (message?.role !== 'user') this.drawing.update(messageRow(messageId), { state: 'done' });
+  endMessage({ type, messageId, metadata }: EventOf<'TEXT_MESSAGE_END' | 'REASONING_MESSAGE_END'>): void {
+    const open = type === 'TEXT_MESSAGE_END' ? this.#texts : this.#thoughts;
+    const streaming = open.get(messageId);
+    if (!streaming) return;
+    open.delete(messageId);
+    mergeMetadata(streaming.message, metadata);
+    this.#setState(streaming, 'done');
   }
 
-  startCall({
-    toolCallId: id,
-    toolCallName: name,
-    parentMessageId,
-    subagentRunId,
-    metadata,
-  }: EventOf<'TOOL_CALL_START'>): void {
-    const earlier = this.thread.call(id);
-    const isRestart = earlier !== undefined && (!earlier.result || earlier.message.id === parentMessageId);
-    const entry = isRestart
-      ? earlier
-      : this.thread.addCall(
-          { id, type: 'function', function: { name, arguments: '' } },
-          parentMessageId,
-          subagentRunId,
-        );
-    entry.call.function = { name, arguments: '' };
-    mergeMetadata(entry.call, metadata);
+  startCall(event: EventOf<'TOOL_CALL_START'>): void {
+    const { toolCallId: id, toolCallName: name, parentMessageId, subagentRunId } = event;
+    let entry = this.thread.call(id);
+    if (entry && (!entry.result || entry.message.id === parentMessageId)) {
+      entry.call.function.name = name;
+      this.#restarted.add(id);
+      this.drawing.update(callRow(entry), entry.result ? { text: name } : { text: name, state: 'running' });
+    } else {
+      const call = { id, type: 'function', function: { name, arguments: '' } };
+      entry = this.thread.addCall(call, parentMessageId, subagentRunId);
+      const isAdjacent = this.thread.data.messages.at(-1) === entry.message && !this.marks.last;
+      if (!isAdjacent) this.marks.add({ late: callRow(entry) });
+      this.drawing.call(entry, 'running', Date.now());
+    }
+    mergeMetadata(entry.call, event.metadata);
     this.#openCalls.add(id);
     this.#started.add(id);
-    if (isRestart) this.drawing.update(callRow(entry), { state: entry.result ? 'done' : 'running' });
-    else this.drawing.call(entry, 'running', Date.now());
   }
 
   continueCall(event: EventOf<'TOOL_CALL_ARGS' | 'TOOL_CALL_END'>): void {
     const entry = this.thread.call(event.toolCallId);
     if (!entry) throw new Error(t('{0} names an unknown call.', event.type));
     mergeMetadata(entry.call, event.metadata);
+    const isFresh = this.#restarted.size > 0 && this.#restarted.delete(event.toolCallId);
     if (event.type === 'TOOL_CALL_END') {
       this.#openCalls.delete(event.toolCallId);
     } else {
-      const length = entry.call.function.arguments.length;
-      entry.call.function.arguments += event.delta;
-      // Past its heading, a call's row is brought up to date only at its end.
-      if (length > 1_000) return;
+      const before = isFresh ? '' : entry.call.function.arguments;
+      entry.call.function.arguments = before + event.delta;
+      if (before.length > LIVE_ARGUMENTS_LENGTH) return;
     }
     this.drawing.update(callRow(entry), argumentFacts(entry.call));
   }
@@ -114,7 +135,8 @@ export class Items {
     if (known ? known.role !== 'activity' : event.type === 'ACTIVITY_DELTA')
       throw new Error(t('{0} names an unknown activity.', event.type));
     if (known && event.type === 'ACTIVITY_SNAPSHOT' && event.replace === false) return;
-    const content = event.type === 'ACTIVITY_SNAPSHOT' ? event.content : patched(known?.content, event.patch);
+    const content =
+      event.type === 'ACTIVITY_SNAPSHOT' ? event.content : this.patcher.apply(known?.content, event.patch);
     const message = Object.assign(known ?? this.thread.add({ id, role: 'activity', subagentRunId }), {
       activityType,
       content,
@@ -135,21 +157,37 @@ export class Items {
     Object.assign(target, { encryptedValue, encryptedValueType });
   }
 
-  stateOf({ call }: CallEntry): RowState {
-    return this.#started.has(call.id) ? 'running' : 'unknown';
-  }
-
-  /** After a redraw, what is still streaming shows as such again. */
-  redrawOpen(): void {
-    for (const messageId of this.#streaming.keys()) {
-      if (this.thread.message(messageId)) this.startMessage({ type: 'TEXT_MESSAGE_START', messageId });
+  /** Draws the whole thread again, after a snapshot has replaced its messages. */
+  redraw(): void {
+    const { drawing, thread } = this;
+    drawing.all(thread.data, ({ call }) => (this.#started.has(call.id) ? 'running' : 'unknown'));
+    drawing.update(drawing.turn, { state: 'running' });
+    for (const open of [this.#texts, this.#thoughts]) {
+      for (const [id, streaming] of open) {
+        const message = thread.message(streaming.message.id);
+        if (message) open.set(id, this.#show(message));
+        else open.delete(id);
+      }
     }
   }
 
-  /** The stream has ended, so no more arguments come. */
+  /** The stream has ended, so no more text or arguments come. */
   close(): void {
-    for (const toolCallId of [...this.#openCalls])
+    for (const toolCallId of this.#openCalls)
       if (this.thread.call(toolCallId)) this.continueCall({ type: 'TOOL_CALL_END', toolCallId });
-    this.#streaming.clear();
+    for (const streaming of [...this.#texts.values(), ...this.#thoughts.values()])
+      this.#setState(streaming, undefined);
+  }
+
+  #show(message: Message): Streaming {
+    const streaming = { message, row: messageRow(message.id) };
+    if (this.conversation.tree.get(streaming.row)) this.#setState(streaming, 'running');
+    else this.drawing.message(message, 'running');
+    return streaming;
+  }
+
+  /** Input and instructions have no state of their own. */
+  #setState({ message: { role }, row }: Streaming, state: RowState | undefined): void {
+    if (role === 'assistant' || role === 'reasoning') this.drawing.update(row, { state });
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { asObject, type JsonObject } from '../json';
+import { asObject, asText, type JsonObject } from '../json';
 
 /** Fields for which `null` is a value, not a way of leaving them out. */
 const TAKES_NULL = new Set(['snapshot', 'event']);
@@ -10,7 +10,7 @@ export class LegacyShapes {
   #message = '';
 
   translate(event: JsonObject): JsonObject {
-    for (const field in event) if (event[field] === null && !TAKES_NULL.has(field)) event[field] = undefined;
+    dropNulls(event);
     switch (event.type) {
       case 'THINKING_START':
         return { ...event, type: 'REASONING_START', messageId: (this.#span = randomUUID()) };
@@ -26,12 +26,20 @@ export class LegacyShapes {
         return withMediaParts(event);
       case 'MESSAGES_SNAPSHOT':
         return Array.isArray(event.messages)
-          ? { ...event, messages: event.messages.map((message) => withMediaParts(asObject(message))) }
+          ? {
+              ...event,
+              messages: event.messages.map((message) => withMediaParts(dropNulls(asObject(message)))),
+            }
           : event;
       default:
         return event;
     }
   }
+}
+
+function dropNulls(holder: JsonObject): JsonObject {
+  for (const field in holder) if (holder[field] === null && !TAKES_NULL.has(field)) holder[field] = undefined;
+  return holder;
 }
 
 const withMediaParts = (holder: JsonObject): JsonObject =>
@@ -40,7 +48,7 @@ const withMediaParts = (holder: JsonObject): JsonObject =>
 function mediaPart(part: unknown): unknown {
   const { type, mimeType, data, url, id } = asObject(part);
   if (type !== 'binary') return part;
-  const kind = /^(image|audio|video)\//.exec(String(mimeType))?.[1] ?? 'document';
+  const kind = /^(image|audio|video)\//.exec(asText(mimeType))?.[1] ?? 'document';
   return {
     type: kind,
     source: { type: data ? 'data' : url ? 'url' : 'file', value: data ?? url ?? id, mimeType },

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import type { ChatContext } from '../chat/connection';
 import { errorText } from '../conversation/text';
 import { Drawing } from './drawing';
+import { Marks } from './marks';
 import type { ThreadStore } from './store';
 import { newThread, Thread, type ThreadData } from './thread';
 
@@ -10,7 +11,7 @@ export class OpenThread {
   thread = new Thread(newThread());
   readonly drawing: Drawing;
   file: string | undefined;
-  #saving = Promise.resolve();
+  #disk: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly context: ChatContext,
@@ -20,41 +21,52 @@ export class OpenThread {
   }
 
   /** Resolves once every save asked for so far is on disk. */
-  get saved(): Promise<void> {
-    return this.#saving;
+  get saved(): Promise<unknown> {
+    return this.#disk;
   }
 
-  /** Shows a stored thread, or a new one. */
-  async show(file: string | undefined): Promise<void> {
-    await this.#saving;
-    const data = file === undefined ? newThread() : settled(await this.store.read(file));
-    const waiting = new Set(data.interrupts.map(({ toolCallId }) => toolCallId));
+  /** Shows a stored thread, or a new one. Another window may have continued `file` since it was named. */
+  show(file: string | undefined): Promise<void> {
+    return this.#inTurn(async () => {
+      const latest = file && (await this.store.latest(file));
+      this.#draw(latest ? await this.store.read(latest) : newThread());
+      this.#use(latest);
+    });
+  }
+
+  /** Stores the thread that is open once everything asked for earlier is done. */
+  async save(): Promise<void> {
+    try {
+      await this.#inTurn(async () => {
+        const { data } = this.thread;
+        if (this.file || data.messages.length > 0) this.#use(await this.store.write(data, this.file));
+      });
+    } catch (error) {
+      this.context.conversation.note('error', t('The thread could not be stored: {0}', errorText(error)));
+    }
+  }
+
+  /** Loads and saves take turns, so that a thread is never saved in place of another's file. */
+  #inTurn(task: () => Promise<void>): Promise<void> {
+    const done = this.#disk.then(task);
+    this.#disk = done.catch(() => undefined);
+    return done;
+  }
+
+  #draw(data: ThreadData): void {
+    // Nothing in a stored thread is still running.
+    for (const { row } of data.marks) if (row?.state === 'running') row.state = 'unknown';
     this.thread = new Thread(data);
+    const waiting = this.thread.interruptedCalls();
     this.drawing.all(data, ({ call }) => (waiting.has(call.id) ? 'waiting' : 'unknown'));
     const last = this.context.conversation.tree.lastTurn?.row;
     // A run that has no recorded end was cut off with its window.
-    if (last && last.state === undefined) this.drawing.update(last.id, { state: 'truncated' });
-    this.#use(file);
-  }
-
-  save(): Promise<void> {
-    const { data } = this.thread;
-    const write = async (): Promise<void> => {
-      if (data.messages.length > 0) this.#use(await this.store.write(data, this.file));
-    };
-    return (this.#saving = this.#saving.then(write).catch((error: unknown) => {
-      this.context.conversation.note('error', t('The thread could not be stored: {0}', errorText(error)));
-    }));
+    if (last && last.state === undefined)
+      new Marks(this.thread, this.drawing).add({ end: { state: 'truncated' } });
   }
 
   #use(file: string | undefined): void {
     this.file = this.context.memory.thread = file;
     this.context.conversation.setStatus({ thread: this.thread.data.title || t('New thread') });
   }
-}
-
-/** Nothing in a stored thread is still running. */
-function settled(data: ThreadData): ThreadData {
-  for (const { row } of data.marks) if (row?.state === 'running') row.state = 'unknown';
-  return data;
 }

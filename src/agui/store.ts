@@ -4,10 +4,9 @@ import { mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import type { Row } from '../conversation/rows';
 import { asObject, asString, parseJson } from '../json';
 import { Interrupt, Message } from './events';
-import type { ThreadData } from './thread';
+import type { Mark, ThreadData } from './thread';
 
 const VERSION = 1;
 const EXTENSION = '.jsonl';
@@ -18,17 +17,35 @@ const Heading = v.object({
   id: v.pipe(v.string(), v.uuid()),
   title: v.string(),
 });
+const maybe = v.optional(v.string());
+const Ending = v.object({
+  state: maybe,
+  usage: v.nullish(v.object({ input: v.number(), output: v.number() })),
+});
+const StoredMark = v.object({
+  after: maybe,
+  owner: maybe,
+  subagent: maybe,
+  beforeCall: maybe,
+  late: maybe,
+  cancelled: v.optional(v.array(v.string())),
+  end: v.optional(Ending),
+  row: v.optional(
+    v.object({
+      id: v.string(),
+      kind: v.string(),
+      text: v.string(),
+      subject: maybe,
+      origin: maybe,
+      state: maybe,
+    }),
+  ),
+});
 const Body = v.object({
   messages: v.array(Message),
   state: v.unknown(),
   interrupts: v.array(Interrupt),
-  marks: v.array(
-    v.looseObject({
-      row: v.optional(
-        v.custom<Row>((row) => v.is(v.object({ id: v.string(), kind: v.string(), text: v.string() }), row)),
-      ),
-    }),
-  ),
+  marks: v.array(v.custom<Mark>((mark) => v.is(StoredMark, mark))),
 });
 
 export interface ThreadEntry {
@@ -46,11 +63,12 @@ export interface ThreadEntry {
 export class ThreadStore {
   constructor(private readonly folder: string) {}
 
-  /** Newest first. */
-  async list(): Promise<ThreadEntry[]> {
+  /** Newest first. `prefix` narrows it to one thread's files. */
+  async list(prefix = ''): Promise<ThreadEntry[]> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    const names = await readdir(this.folder);
     const entries: ThreadEntry[] = [];
-    for (const file of (await readdir(this.folder)).filter((name) => name.endsWith(EXTENSION))) {
+    for (const file of names.filter((name) => name.startsWith(prefix) && name.endsWith(EXTENSION))) {
       // Another window may have replaced the file since the listing.
       const entry = await this.#entry(file).catch(() => undefined);
       if (entry) entries.push(entry);
@@ -61,8 +79,8 @@ export class ThreadStore {
   /** The file itself if it still exists, or else the newest one of the same thread. */
   async latest(file: string): Promise<string | undefined> {
     const [id] = file.split('.');
-    const files = (await this.list()).map((entry) => entry.file);
-    return files.includes(file) ? file : files.find((each) => each.startsWith(`${id}.`));
+    const files = (await this.list(`${id}.`)).map((entry) => entry.file);
+    return files.includes(file) ? file : files[0];
   }
 
   /** Throws for a damaged file, which is left as it is. */

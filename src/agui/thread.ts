@@ -2,6 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { Row, RowState, Usage } from '../conversation/rows';
 import type { Interrupt, Message, ToolCall } from './events';
 
+/** Marks the results that we write for calls that got none. */
+export const NO_RESULT = 'No result was reported for this tool call.';
+
 /** Something that the transcript shows but the wire's messages do not hold. */
 export interface Mark {
   /** The message that it follows. */
@@ -13,8 +16,12 @@ export interface Mark {
   subagent?: string;
   /** The row of the call that was open when it came. */
   beforeCall?: string;
+  /** The row of a call or text that came here, though it belongs to an earlier message. */
+  late?: string;
   /** How the turn stood when a run ended here. */
   end?: { state?: RowState; usage?: Usage | null };
+  /** The rows of the calls that were stopped or refused here. */
+  cancelled?: string[];
 }
 
 export interface ThreadData {
@@ -56,7 +63,7 @@ export class Thread {
 
   /** The newest call with this id; some providers number their calls afresh in each turn. */
   call(id: string | null | undefined): CallEntry | undefined {
-    return this.#calls.get(id ?? '');
+    return typeof id === 'string' ? this.#calls.get(id) : undefined;
   }
 
   add(message: Message): Message {
@@ -81,11 +88,25 @@ export class Thread {
   addResult(result: Message): void {
     const { messages } = this.data;
     const entry = this.call(result.toolCallId);
-    let at = entry ? messages.lastIndexOf(entry.message) + 1 : messages.length;
-    while (messages[at]?.role === 'tool') at++;
-    messages.splice(at, 0, result);
+    const earlier = entry?.result;
+    const replaces = earlier && (earlier.id === result.id || earlier.error === NO_RESULT);
+    if (replaces) this.#messages.delete(earlier.id);
+    if (this.#messages.has(result.id)) result.id = randomUUID();
+    if (replaces) {
+      messages[messages.lastIndexOf(earlier)] = result;
+      for (const mark of this.data.marks) if (mark.after === earlier.id) mark.after = result.id;
+    } else {
+      let at = entry ? messages.lastIndexOf(entry.message) + 1 : messages.length;
+      while (messages[at]?.role === 'tool') at++;
+      messages.splice(at, 0, result);
+    }
     this.#messages.set(result.id, result);
     if (entry) entry.result = result;
+  }
+
+  /** The ids of the calls that pending interrupts are about. */
+  interruptedCalls(): Set<string> {
+    return new Set(this.data.interrupts.flatMap(({ toolCallId }) => toolCallId ?? []));
   }
 
   unanswered(): CallEntry[] {
@@ -108,10 +129,10 @@ export class Thread {
       const next = incoming.get(message.id) ?? (ours.has(message.role) ? message : undefined);
       incoming.delete(message.id);
       if (next) kept.push(next);
-      anchor = next ? next.id : message.role === 'user' ? undefined : anchor;
+      if (next || message.role === 'user') anchor = next?.id;
       survivor.set(message.id, anchor);
     }
-    const messages = (this.data.messages = [...kept, ...incoming.values()]);
+    const messages = (this.data.messages = withResultsAfterCalls([...kept, ...incoming.values()]));
     this.data.marks = this.data.marks.filter((mark) => {
       mark.after = survivor.get(mark.after) ?? (sticky.has(mark) ? messages.at(-1)?.id : undefined);
       return mark.after !== undefined || sticky.has(mark);
@@ -129,4 +150,15 @@ export class Thread {
       if (entry) entry.result = message;
     }
   }
+}
+
+function withResultsAfterCalls(messages: readonly Message[]): Message[] {
+  const blocks: Message[][] = [];
+  const blockOfCall = new Map<unknown, Message[]>();
+  for (const message of messages) {
+    const block = (message.role === 'tool' && blockOfCall.get(message.toolCallId)) || [];
+    if (block.push(message) === 1) blocks.push(block);
+    for (const { id } of message.toolCalls ?? []) blockOfCall.set(id, block);
+  }
+  return blocks.flat();
 }

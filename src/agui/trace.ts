@@ -9,16 +9,37 @@ const LABELS = new Map<string, string>([
   ['TOOL_CALL_END', 'end'],
   ['TOOL_CALL_RESULT', 'result'],
   ['TEXT_MESSAGE_CONTENT', 'text'],
+  ['TEXT_MESSAGE_CHUNK', 'text chunk'],
   ['REASONING_MESSAGE_CONTENT', 'reasoning'],
+  ['REASONING_MESSAGE_CHUNK', 'reasoning chunk'],
+  ['TOOL_CALL_CHUNK', 'call chunk'],
   ['STATE_SNAPSHOT', 'state'],
   ['STATE_DELTA', 'state'],
 ]);
+const TAG_LENGTH = 14;
+const TAIL_LENGTH = 10;
 
-/** An event as a line of the arrival-order view, tagged with its call or message. */
-export function traceOf(event: AguiEvent): Frame {
-  const id = subjectId(event);
-  const label = LABELS.get(event.type) ?? event.type.toLowerCase().replaceAll('_', ' ');
-  return { type: 'trace', label, tag: id.length > 14 ? `…${id.slice(-10)}` : id, text: payload(event) };
+/** Turns one stream's events into lines of the arrival-order view, each tagged with its call or message. */
+export class Tracer {
+  readonly #tags = new Map<string, string>();
+  readonly #taken = new Set<string>();
+
+  frame(event: AguiEvent): Frame {
+    const label = LABELS.get(event.type) ?? event.type.toLowerCase().replaceAll('_', ' ');
+    return { type: 'trace', label, tag: this.#tag(subjectId(event)), text: payload(event) };
+  }
+
+  /** A long id shows as its tail, unless another id has that tail. */
+  #tag(id: string): string {
+    if (id.length <= TAG_LENGTH) return id;
+    let tag = this.#tags.get(id);
+    if (tag === undefined) {
+      const tail = `…${id.slice(-TAIL_LENGTH)}`;
+      this.#tags.set(id, (tag = this.#taken.has(tail) ? id : tail));
+      this.#taken.add(tail);
+    }
+    return tag;
+  }
 }
 
 function payload(event: AguiEvent): string {

@@ -1,14 +1,9 @@
 import { t } from '@vscode/l10n';
-import * as v from 'valibot';
 import { stateCommand } from '../agui/commands';
-import { Drawing } from '../agui/drawing';
-import { Message } from '../agui/events';
-import { questionOf } from '../agui/interrupts';
-import { Run } from '../agui/run';
-import { newThread, Thread } from '../agui/thread';
 import type { ChatContext, Connection, SlashCommand } from '../chat/connection';
-import { asList, isObject } from '../json';
+import { isObject } from '../json';
 import { ReynDecoder } from '../reyn/decoder';
+import { AguiPlayer } from './aguiPlayer';
 import type { Entry } from './read';
 
 /** A saved stream of either protocol, shown read-only. */
@@ -29,7 +24,7 @@ export class RecordingConnection implements Connection {
     if (conversation.status.link === 'connected') return;
     const entries = busiestConnection(this.entries);
     if (entries.some((entry) => entry.type === 'event' && '_reyn' in entry.event)) this.#playReyn(entries);
-    else this.#playAgui(entries);
+    else this.#state = new AguiPlayer(conversation).play(entries);
 
     const turn = conversation.tree.lastTurn?.row;
     if (turn?.state === 'running')
@@ -46,7 +41,7 @@ export class RecordingConnection implements Connection {
     if (unreadable.length > 0)
       conversation.note(
         'warning',
-        t('Skipped entries that are not JSON: {0}', unreadable.slice(0, 20).join(', ')),
+        t('Skipped entries that are not events: {0}', unreadable.slice(0, 20).join(', ')),
       );
     conversation.setStatus({
       link: 'connected',
@@ -76,43 +71,6 @@ export class RecordingConnection implements Connection {
         decoder.decode(entry.event._reyn, entry.event);
     }
     this.#state = decoder.state;
-  }
-
-  #playAgui(entries: readonly Entry[]): void {
-    const { conversation } = this.context;
-    const thread = new Thread(newThread());
-    const drawing = new Drawing(conversation);
-    let run: Run | undefined;
-    let finished = false;
-    const endRun = (): void => {
-      run?.end(false);
-      run = undefined;
-      for (const interrupt of thread.data.interrupts.splice(0)) {
-        const { question } = questionOf(interrupt, thread).prompt;
-        drawing.mark({
-          row: { id: `open:${interrupt.id}`, kind: 'answer', text: question, state: 'waiting' },
-        });
-      }
-    };
-    const takeInput = (input: unknown): void => {
-      if (!isObject(input)) return;
-      if (thread.data.messages.length === 0) thread.data.state = input.state ?? {};
-      for (const message of asList(input.messages)) {
-        if (!v.is(Message, message) || thread.message(message.id)) continue;
-        if (message.role === 'tool') drawing.result(message, thread.call(message.toolCallId));
-        else drawing.message(thread.add(message));
-      }
-    };
-    for (const entry of entries) {
-      if (entry.type === 'unreadable') continue;
-      if (entry.type === 'request' || (entry.event.type === 'RUN_STARTED' && finished)) endRun();
-      if (!run) takeInput(entry.type === 'request' ? entry.body : entry.event.input);
-      if (entry.type === 'request') continue;
-      finished = entry.event.type === 'RUN_FINISHED' || entry.event.type === 'RUN_ERROR';
-      (run ??= new Run(conversation, thread, drawing, true)).feed(entry.event);
-    }
-    endRun();
-    this.#state = thread.data.state;
   }
 }
 

@@ -23,6 +23,8 @@ export interface Hint {
 
 export interface CommandInfo {
   readonly name: string;
+  /** Its name and its aliases. */
+  readonly names: readonly string[];
   readonly usage?: string;
   readonly summary: string;
   readonly completions: readonly string[];
@@ -53,6 +55,8 @@ export interface FindResult {
   /** From 1, oldest first; 0 without a match. */
   readonly index: number;
   readonly total: number;
+  /** Which of its row's matches it is, from 0. */
+  readonly occurrence: number;
 }
 
 export type HostMessage =

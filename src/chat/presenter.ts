@@ -1,4 +1,4 @@
-import { findRows } from '../conversation/find';
+import { findMatches } from '../conversation/find';
 import { clip, plain } from '../conversation/text';
 import type { RowNode, RowTree } from '../conversation/tree';
 import { Viewport } from '../conversation/viewport';
@@ -31,7 +31,7 @@ export class Presenter {
   #panelChanged = false;
   #sentPanel = new Map<string, string>();
   #announcements: string[] = [];
-  #find = { query: '', row: undefined as string | undefined };
+  #find = { query: '', row: undefined as string | undefined, occurrence: 0 };
 
   constructor(
     readonly key: string,
@@ -76,6 +76,8 @@ export class Presenter {
   fold(id: string, expanded: boolean): void {
     const node = this.row(id);
     if (node) this.#viewport.setExpanded(node, expanded);
+    // The window stays on the row, however many rows it unfolds to.
+    this.#viewport.anchor = id;
     this.#post();
   }
 
@@ -98,7 +100,7 @@ export class Presenter {
 
   /** Moves to the newest match. */
   async find(query: string): Promise<void> {
-    const find = (this.#find = { query, row: undefined });
+    const find = (this.#find = { query, row: undefined, occurrence: 0 });
     this.findStep(true);
     if (!query || !this.chat.conversation.status.hasOlder) return;
     await this.chat.loadAllHistory();
@@ -125,12 +127,18 @@ export class Presenter {
   }
 
   #showMatch(step: number): void {
-    const matches = findRows(this.#tree, this.#find.query);
-    const current = matches.indexOf(this.#find.row ?? '');
-    const index = current < 0 ? matches.length - 1 : (current + step + matches.length) % matches.length;
-    const node = this.row((this.#find.row = matches[index]));
-    if (node) this.#viewport.reveal(node, this.#find.query);
-    this.#post({ found: { index: index + 1, total: matches.length }, goTo: node && { row: node.row.id } });
+    const find = this.#find;
+    const matches = findMatches(this.#tree, find.query);
+    const first = matches.indexOf(find.row ?? '');
+    const index =
+      first < 0 ? matches.length - 1 : (first + find.occurrence + step + matches.length) % matches.length;
+    const node = this.row((find.row = matches[index]));
+    find.occurrence = index - matches.indexOf(find.row ?? '');
+    if (node) this.#viewport.reveal(node, find.query);
+    this.#post({
+      found: { index: index + 1, total: matches.length, occurrence: find.occurrence },
+      goTo: node && { row: node.row.id },
+    });
   }
 
   #onChatEvent(event: ChatEvent): void {
@@ -187,8 +195,9 @@ export class Presenter {
       recall,
       commands: commands
         .filter(({ hidden }) => !hidden)
-        .map(({ name, usage, summary, completions }) => ({
+        .map(({ name, aliases = [], usage, summary, completions }) => ({
           name,
+          names: [name, ...aliases],
           usage,
           summary,
           completions: completions?.() ?? [],

@@ -5,25 +5,28 @@ import type { RowTree } from './tree';
 
 const details = new WeakMap<Row, { args: unknown; result: unknown; text: string }>();
 
-/** The ids of the rows that hold `query`, oldest first, ignoring case. */
-export function findRows(tree: RowTree, query: string): string[] {
+/** One letter can match a large result a million times. */
+const MAX_PER_TEXT = 200;
+
+/** For each match of `query`, ignoring case, the id of its row; oldest first. */
+export function findMatches(tree: RowTree, query: string): string[] {
   const found: string[] = [];
   if (!query) return found;
-  const pattern = literalPattern(query, 'i');
+  const pattern = literalPattern(query, 'gi');
+  const search = (id: string, text: string | undefined): void => {
+    if (!text) return;
+    pattern.lastIndex = 0;
+    for (let count = 0; count < MAX_PER_TEXT && pattern.test(text); count++) found.push(id);
+  };
   for (let node = tree.root.first; node; node = node.first ?? node.afterSubtree) {
-    if (holds(node.row, pattern)) found.push(node.row.id);
+    const { row } = node;
+    search(row.id, row.origin);
+    search(row.id, row.text);
+    search(row.id, row.subject);
+    if (row.args !== undefined || row.result !== undefined) search(row.id, detailOf(row));
+    if (row.nodes) for (const each of row.nodes) search(row.id, nodeText(each));
   }
   return found;
-}
-
-function holds(row: Row, pattern: RegExp): boolean {
-  return (
-    (row.text !== '' && pattern.test(row.text)) ||
-    (row.subject !== undefined && pattern.test(row.subject)) ||
-    (row.origin !== undefined && pattern.test(row.origin)) ||
-    ((row.args !== undefined || row.result !== undefined) && pattern.test(detailOf(row))) ||
-    (row.nodes?.some((node) => pattern.test(nodeText(node))) ?? false)
-  );
 }
 
 /** Find runs on every keystroke, so a row's details are written out once. */

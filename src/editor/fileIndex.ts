@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { fileSearch } from '../chat/fileSearch';
 
 const LIFETIME = 30_000;
 const MAX_FILES = 200_000;
@@ -26,6 +25,7 @@ async function listFiles(): Promise<Index> {
     on === true && !pattern.includes('{') ? pattern : [],
   );
   const files = await vscode.workspace.findFiles('**/*', `{${patterns.join(',')}}`, MAX_FILES);
+  const { fileSearch } = await import('../chat/fileSearch');
   const uris = new Map(files.map((uri) => [vscode.workspace.asRelativePath(uri), uri]));
   return { uris, search: fileSearch([...uris.keys()].sort((a, b) => a.length - b.length)) };
 }

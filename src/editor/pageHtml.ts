@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
+export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, place: 'sidebar' | 'tab'): void {
   const root = vscode.Uri.joinPath(extensionUri, 'dist', 'page');
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(root, name)).toString();
   const nonce = randomBytes(16).toString('base64');
@@ -26,7 +26,7 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
 <title>Reyn</title>
 <link rel="stylesheet" href="${asset('main.css')}">
 </head>
-<body>
+<body class="${place}">
 <script type="application/json" id="translations">${translations}</script>
 <script type="module" nonce="${nonce}" src="${asset('main.js')}"></script>
 </body>

@@ -39,7 +39,7 @@ export class Views implements vscode.WebviewViewProvider {
 
   resolveWebviewView(surface: vscode.WebviewView): void {
     this.sidebar.attach(surface, () => this.#changed.fire());
-    loadPage(surface.webview, this.extensionUri);
+    loadPage(surface.webview, this.extensionUri, 'sidebar');
     this.#changed.fire();
   }
 
@@ -56,7 +56,7 @@ export class Views implements vscode.WebviewViewProvider {
       }
       this.#changed.fire();
     });
-    loadPage(panel.webview, this.extensionUri);
+    loadPage(panel.webview, this.extensionUri, 'tab');
     return view;
   }
 

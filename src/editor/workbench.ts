@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Dialogs } from '../chat/connection';
-import { startDemoServer, type DemoServer } from '../demo/server';
+import type { DemoServer } from '../demo/server';
 import { asObject, asString } from '../json';
 import { chatKey, Chats, isActive, type OpenChat } from './chats';
 import { Credentials } from './credentials';
@@ -63,7 +63,8 @@ export class Workbench {
   }
 
   async demoServer(): Promise<Server> {
-    const { url, token } = await (this.#demo ??= startDemoServer());
+    this.#demo ??= import('../demo/server').then(({ startDemoServer }) => startDemoServer());
+    const { url, token } = await this.#demo;
     return {
       name: t('Scripted demo'),
       url,

@@ -1,0 +1,23 @@
+import { config } from '@vscode/l10n';
+import { render } from 'preact';
+import type { HostMessage } from '../src/messages';
+import { App } from './App';
+import { send } from './host';
+import { receive } from './receive';
+import { focusOn } from './store';
+import './styles/main.css';
+
+config({ contents: document.getElementById('translations')?.textContent ?? '{}' });
+render(<App />, document.body.appendChild(document.createElement('main')));
+
+addEventListener('message', (event: MessageEvent<HostMessage>) => receive(event.data));
+addEventListener('focus', () => send({ type: 'focused' }));
+// VS Code listens on the window, and would open its own find as well.
+document.addEventListener('keydown', (event) => {
+  const modifier = navigator.userAgent.includes('Mac') ? event.metaKey : event.ctrlKey;
+  if (!modifier || event.shiftKey || event.altKey || event.key.toLowerCase() !== 'f') return;
+  event.preventDefault();
+  event.stopPropagation();
+  focusOn('find');
+});
+send({ type: 'ready' });

@@ -15,7 +15,6 @@ const LEAVES_LANES_OPEN = new Set([
   'SUBAGENT_STARTED',
 ]);
 const CLOSES_ALL_LANES = new Set(['RUN_STARTED', 'RUN_FINISHED', 'RUN_ERROR', 'MESSAGES_SNAPSHOT']);
-const OPENING_FIELDS = ['role', 'name', 'toolCallName', 'parentMessageId'] as const;
 
 /** Expands chunks to start, content and end. Each owner has a lane with at most one open item. */
 export class Chunks {
@@ -44,10 +43,7 @@ export class Chunks {
     const id = chunk.type === 'TOOL_CALL_CHUNK' ? chunk.toolCallId : chunk.messageId;
     const open = this.#continued(chunk, id);
     if (open) {
-      const [now, before] = [chunk, { role: 'assistant', ...open.first }] as Record<string, unknown>[];
-      const conflict = OPENING_FIELDS.find(
-        (field) => now?.[field] !== undefined && now[field] !== before?.[field],
-      );
+      const conflict = changedField(open.first, chunk);
       if (conflict) throw new Violation(`${chunk.type} changes the ${conflict} of "${open.id}"`);
       return content(open, chunk);
     }
@@ -82,6 +78,18 @@ export class Chunks {
   }
 }
 
+type Opening = Partial<Record<'type' | 'role' | 'name' | 'toolCallName' | 'parentMessageId', string>>;
+
+/** A later chunk may repeat the first one's fields, but not change them. */
+function changedField(first: Opening, later: Opening): string | undefined {
+  const differs = (was: string | undefined, is: string | undefined): boolean =>
+    is !== undefined && is !== was;
+  if (differs(first.role ?? 'assistant', later.role)) return 'role';
+  if (differs(first.name, later.name)) return 'name';
+  if (differs(first.toolCallName, later.toolCallName)) return 'toolCallName';
+  return differs(first.parentMessageId, later.parentMessageId) ? 'parentMessageId' : undefined;
+}
+
 function start({ id, first }: Open): AguiEvent {
   if (first.type === 'TEXT_MESSAGE_CHUNK') return { ...first, type: 'TEXT_MESSAGE_START', messageId: id };
   if (first.type === 'REASONING_MESSAGE_CHUNK')
@@ -90,15 +98,11 @@ function start({ id, first }: Open): AguiEvent {
   return { ...first, type: 'TOOL_CALL_START', toolCallId: id, toolCallName: first.toolCallName };
 }
 
-function content({ id, first }: Open, { delta, metadata }: Chunk): AguiEvent[] {
-  if (delta === undefined && metadata === undefined) return [];
-  const fields = { delta: delta ?? '', metadata, subagentRunId: first.subagentRunId };
-  if (first.type === 'TOOL_CALL_CHUNK') return [{ type: 'TOOL_CALL_ARGS', toolCallId: id, ...fields }];
-  return [
-    {
-      type: first.type === 'TEXT_MESSAGE_CHUNK' ? 'TEXT_MESSAGE_CONTENT' : 'REASONING_MESSAGE_CONTENT',
-      messageId: id,
-      ...fields,
-    },
-  ];
+function content({ id, first }: Open, { delta = '', metadata }: Chunk): AguiEvent[] {
+  if (delta === '' && metadata === undefined) return [];
+  const { subagentRunId } = first;
+  if (first.type === 'TOOL_CALL_CHUNK')
+    return [{ type: 'TOOL_CALL_ARGS', toolCallId: id, delta, metadata, subagentRunId }];
+  const type = first.type === 'TEXT_MESSAGE_CHUNK' ? 'TEXT_MESSAGE_CONTENT' : 'REASONING_MESSAGE_CONTENT';
+  return [{ type, messageId: id, delta, metadata, subagentRunId }];
 }

@@ -141,11 +141,12 @@ export class Drawing {
   result(result: Message, entry: CallEntry | undefined): void {
     if (result.error === NO_RESULT) return;
     const text = contentText(result.content);
+    const row = this.conversation.tree.get(entry && callRow(entry))?.row;
+    const reported = result.error || reportsFailure(text) ? 'failed' : 'done';
     const outcome: RowPatch = {
       result: text || (result.error ?? ''),
-      state: result.error || reportsFailure(text) ? 'failed' : 'done',
+      state: row?.state === 'cancelled' ? whenRefused(reported) : reported,
     };
-    const row = this.conversation.tree.get(entry && callRow(entry))?.row;
     if (row) this.update(row.id, { ...outcome, elapsed: row.startedAt && Date.now() - row.startedAt });
     else
       this.#add(
@@ -156,8 +157,10 @@ export class Drawing {
 
   mark({ row, owner, subagent, beforeCall, end, cancelled = [] }: Mark): void {
     if (end) this.update(this.turn, end);
-    for (const id of cancelled)
-      if (this.conversation.tree.get(id)?.row.state === 'unknown') this.update(id, { state: 'cancelled' });
+    for (const id of cancelled) {
+      const state = this.conversation.tree.get(id)?.row.state;
+      if (state) this.update(id, { state: whenRefused(state) });
+    }
     if (!row) return;
     const before = this.#groupStartingAt(beforeCall);
     const container = this.#container(owner);
@@ -218,6 +221,12 @@ export class Drawing {
       this.mark({ subagent: owner, row: { id: `s:${turn}:${owner}`, kind: 'subagent', text: owner } });
     return this.#subagents.get(owner) ?? turn;
   }
+}
+
+/** A refused call's result is usually the refusal in words, but only its text can tell. */
+function whenRefused(state: RowState): RowState {
+  if (state === 'unknown') return 'cancelled';
+  return state === 'done' ? 'unknown' : state;
 }
 
 const activityRow = (id: string, { activityType, content }: Message): Row => ({

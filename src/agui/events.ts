@@ -105,9 +105,15 @@ const SCHEMAS = [
 
 export type AguiEvent = v.InferOutput<(typeof SCHEMAS)[number]>;
 export type EventOf<Type extends AguiEvent['type']> = Extract<AguiEvent, { type: Type }>;
+export type DeltaEvent = EventOf<'TEXT_MESSAGE_CONTENT' | 'REASONING_MESSAGE_CONTENT' | 'TOOL_CALL_ARGS'>;
 export type Message = v.InferOutput<typeof Message>;
 export type ToolCall = v.InferOutput<typeof ToolCall>;
 export type Interrupt = v.InferOutput<typeof Interrupt>;
+
+export const isDelta = (event: AguiEvent): event is DeltaEvent =>
+  event.type === 'TEXT_MESSAGE_CONTENT' ||
+  event.type === 'REASONING_MESSAGE_CONTENT' ||
+  event.type === 'TOOL_CALL_ARGS';
 
 /** The stream broke a rule of the protocol. */
 export class Violation extends Error {}

@@ -3,10 +3,10 @@ import type { Conversation } from '../conversation/conversation';
 import type { RowState } from '../conversation/rows';
 import type { JsonObject } from '../json';
 import { argumentFacts, callRow, contentText, messageRow, type Drawing } from './drawing';
-import type { EventOf, Message } from './events';
+import type { DeltaEvent, EventOf, Message } from './events';
 import type { Marks } from './marks';
 import type { Patcher } from './patch';
-import type { Thread } from './thread';
+import type { CallEntry, Thread } from './thread';
 
 /** Past this length, a call's row is brought up to date only at its end. */
 const LIVE_ARGUMENTS_LENGTH = 1_000;
@@ -64,9 +64,10 @@ export class Items {
     return streaming;
   }
 
-  /** With the order checks off, content opens its own message. */
-  content(event: EventOf<'TEXT_MESSAGE_CONTENT' | 'REASONING_MESSAGE_CONTENT'>): void {
-    const { messageId, subagentRunId, delta } = event;
+  /** Adds `delta` to the item that `event` names. With the order checks off, text opens its own message. */
+  append(event: DeltaEvent, delta: string): void {
+    if (event.type === 'TOOL_CALL_ARGS') return this.#appendArguments(event, delta);
+    const { messageId, subagentRunId } = event;
     const isReply = event.type === 'TEXT_MESSAGE_CONTENT';
     const { message, row } =
       (isReply ? this.#texts : this.#thoughts).get(messageId) ??
@@ -95,7 +96,8 @@ export class Items {
     if (entry && (!entry.result || entry.message.id === parentMessageId)) {
       entry.call.function.name = name;
       this.#restarted.add(id);
-      this.drawing.update(callRow(entry), entry.result ? { text: name } : { text: name, state: 'running' });
+      const isSettled = entry.result || this.conversation.tree.get(callRow(entry))?.row.state === 'cancelled';
+      this.drawing.update(callRow(entry), isSettled ? { text: name } : { text: name, state: 'running' });
     } else {
       const call = { id, type: 'function', function: { name, arguments: '' } };
       entry = this.thread.addCall(call, parentMessageId, subagentRunId);
@@ -108,18 +110,10 @@ export class Items {
     this.#started.add(id);
   }
 
-  continueCall(event: EventOf<'TOOL_CALL_ARGS' | 'TOOL_CALL_END'>): void {
-    const entry = this.thread.call(event.toolCallId);
-    if (!entry) throw new Error(t('{0} names an unknown call.', event.type));
-    mergeMetadata(entry.call, event.metadata);
-    const isFresh = this.#restarted.size > 0 && this.#restarted.delete(event.toolCallId);
-    if (event.type === 'TOOL_CALL_END') {
-      this.#openCalls.delete(event.toolCallId);
-    } else {
-      const before = isFresh ? '' : entry.call.function.arguments;
-      entry.call.function.arguments = before + event.delta;
-      if (before.length > LIVE_ARGUMENTS_LENGTH) return;
-    }
+  endCall(event: EventOf<'TOOL_CALL_END'>): void {
+    this.#openCalls.delete(event.toolCallId);
+    this.#restarted.delete(event.toolCallId);
+    const entry = this.#callOf(event);
     this.drawing.update(callRow(entry), argumentFacts(entry.call));
   }
 
@@ -174,9 +168,26 @@ export class Items {
   /** The stream has ended, so no more text or arguments come. */
   close(): void {
     for (const toolCallId of this.#openCalls)
-      if (this.thread.call(toolCallId)) this.continueCall({ type: 'TOOL_CALL_END', toolCallId });
+      if (this.thread.call(toolCallId)) this.endCall({ type: 'TOOL_CALL_END', toolCallId });
     for (const streaming of [...this.#texts.values(), ...this.#thoughts.values()])
       this.#setState(streaming, undefined);
+  }
+
+  #appendArguments(event: EventOf<'TOOL_CALL_ARGS'>, delta: string): void {
+    const entry = this.#callOf(event);
+    const isFresh = this.#restarted.size > 0 && this.#restarted.delete(event.toolCallId);
+    const before = isFresh ? '' : entry.call.function.arguments;
+    entry.call.function.arguments = before + delta;
+    if (before.length <= LIVE_ARGUMENTS_LENGTH)
+      this.drawing.update(callRow(entry), argumentFacts(entry.call));
+  }
+
+  /** The call that an event continues, with the event's metadata merged in. */
+  #callOf({ type, toolCallId, metadata }: EventOf<'TOOL_CALL_ARGS' | 'TOOL_CALL_END'>): CallEntry {
+    const entry = this.thread.call(toolCallId);
+    if (!entry) throw new Error(t('{0} names an unknown call.', type));
+    mergeMetadata(entry.call, metadata);
+    return entry;
   }
 
   #show(message: Message): Streaming {

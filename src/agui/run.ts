@@ -5,7 +5,15 @@ import { clip, errorText, oneLine } from '../conversation/text';
 import { asText, isObject, type JsonObject } from '../json';
 import { Chunks } from './chunks';
 import { callRow, preview, type Drawing } from './drawing';
-import { bareRunEvent, readEvent, Violation, type AguiEvent, type EventOf, type Interrupt } from './events';
+import {
+  bareRunEvent,
+  isDelta,
+  readEvent,
+  Violation,
+  type AguiEvent,
+  type EventOf,
+  type Interrupt,
+} from './events';
 import { questionOf, type Answered } from './interrupts';
 import { Items } from './items';
 import { LegacyShapes } from './legacy';
@@ -13,6 +21,7 @@ import { Marks } from './marks';
 import { Order } from './order';
 import { addUsage, legacyInterrupt, outcomeOf, usageOf } from './outcome';
 import { Patcher } from './patch';
+import { Shortcut } from './shortcut';
 import type { Thread } from './thread';
 import { Tracer } from './trace';
 import { Work } from './work';
@@ -30,6 +39,7 @@ export class Run {
   readonly #tracer = new Tracer();
   readonly #patcher = new Patcher();
   readonly #items: Items;
+  readonly #shortcut: Shortcut;
   readonly #marks: Marks;
   readonly #work: Work;
   #outcome: RowState | undefined;
@@ -46,6 +56,7 @@ export class Run {
   ) {
     this.#marks = new Marks(thread, drawing);
     this.#items = new Items(conversation, thread, drawing, this.#marks, this.#patcher);
+    this.#shortcut = new Shortcut(conversation, this.#items);
     this.#work = new Work(conversation, drawing, this.#marks);
     drawing.update(drawing.turn, { state: 'running' });
   }
@@ -79,14 +90,15 @@ export class Run {
   /** Takes one parsed event. Whatever is wrong with it costs only itself. */
   feed(value: unknown): void {
     if (!isObject(value)) return this.#violation('An event is not a JSON object, or nests too deeply');
+    if (this.#shortcut.take(value)) return;
     try {
       const event = readEvent(this.#legacy.translate(value));
-      if (event) this.#take(event);
+      if (event) this.#take(event, value);
       else this.#unknown(value);
     } catch (error) {
       this.#reportError(error);
       const bare = bareRunEvent(value);
-      if (bare) this.#take(bare);
+      if (bare) this.#take(bare, value);
     }
   }
 
@@ -126,9 +138,15 @@ export class Run {
     return leftover;
   }
 
-  #take(event: AguiEvent): void {
-    this.conversation.apply(this.#tracer.frame(event));
-    for (const expanded of this.#chunks.expand(event)) this.#step(expanded);
+  #take(event: AguiEvent, value: JsonObject): void {
+    const line = this.#tracer.frame(event);
+    const reports = this.#reports;
+    this.conversation.apply(line);
+    const expanded = this.#chunks.expand(event);
+    for (const each of expanded) this.#step(each);
+    const [first] = expanded;
+    if (first && isDelta(first) && this.#reports === reports)
+      this.#shortcut.allow({ value, line, event: first });
   }
 
   #unknown(value: JsonObject): void {
@@ -153,10 +171,10 @@ export class Run {
     switch (event.type) {
       case 'TEXT_MESSAGE_CONTENT':
       case 'REASONING_MESSAGE_CONTENT':
-        return items.content(event);
       case 'TOOL_CALL_ARGS':
+        return items.append(event, event.delta);
       case 'TOOL_CALL_END':
-        return items.continueCall(event);
+        return items.endCall(event);
       case 'TEXT_MESSAGE_START':
       case 'REASONING_MESSAGE_START':
         return void items.startMessage(event);

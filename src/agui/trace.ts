@@ -3,6 +3,8 @@ import { asText } from '../json';
 import type { AguiEvent } from './events';
 import { subjectId } from './order';
 
+export type TraceLine = Extract<Frame, { type: 'trace' }>;
+
 const LABELS = new Map<string, string>([
   ['TOOL_CALL_START', 'call'],
   ['TOOL_CALL_ARGS', 'args'],
@@ -24,7 +26,7 @@ export class Tracer {
   readonly #tags = new Map<string, string>();
   readonly #taken = new Set<string>();
 
-  frame(event: AguiEvent): Frame {
+  frame(event: AguiEvent): TraceLine {
     const label = LABELS.get(event.type) ?? event.type.toLowerCase().replaceAll('_', ' ');
     return { type: 'trace', label, tag: this.#tag(subjectId(event)), text: payload(event) };
   }

@@ -11,6 +11,8 @@ export type Entry =
 
 /** An entry that holds nothing, and only keeps its place. */
 const BLANK = {};
+/** A blank line, an array's bracket, an end marker, a comment or a Markdown fence. */
+const HOLDS_NOTHING = /^(\[|\]|\[DONE\])?$|^(#|\/\/|```)/;
 
 /** Reads a saved stream: SSE text, JSON Lines or a JSON array. Throws when it holds no event. */
 export function readRecording(saved: string): Entry[] {
@@ -52,7 +54,7 @@ function lineValues(lines: readonly string[]): unknown[] {
   for (let at = 0; at < lines.length;) {
     const end = objectEnd(lines, at);
     const text = lines.slice(at, end).join('\n').trim().replace(/,$/, '');
-    values.push(/^(\[|\]|\[DONE\])?$/.test(text) ? BLANK : parseJson(text));
+    values.push(HOLDS_NOTHING.test(text) ? BLANK : parseJson(text));
     while (++at < end) values.push(BLANK);
   }
   return values;

@@ -39,6 +39,14 @@ describe('an approval', () => {
     await expect(chat.answer('i', { choice })).rejects.toThrow('no longer');
   });
 
+  test('that was rejected does not show its call as a success when a result comes', async () => {
+    const open = await played(started, call('c', 'rm'), pause(approval('i', { toolCallId: 'c' })));
+    await open.chat.answer('i', { choice: 'reject' });
+    await open.agent.reply(started, call('c', 'rm'), result('c', 'Denied.'), finished());
+    expect(transcript(open.conversation)[1]).toBe('tool rm {} [unknown]');
+    expect(transcript((await open.reopen()).conversation)).toEqual(transcript(open.conversation));
+  });
+
   test.each([
     [{ responseSchema: { type: 'boolean' } }, true],
     [form({ ok: { type: 'boolean' } }), { ok: true }],

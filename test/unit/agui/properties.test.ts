@@ -3,11 +3,12 @@ import { expect, test, vi } from 'vitest';
 import { Drawing } from '../../../src/agui/drawing';
 import { questionOf } from '../../../src/agui/interrupts';
 import { Run } from '../../../src/agui/run';
+import { Shortcut } from '../../../src/agui/shortcut';
 import { ThreadStore } from '../../../src/agui/store';
 import { newThread, Thread } from '../../../src/agui/thread';
 import { Conversation } from '../../../src/conversation/conversation';
 import { Viewport } from '../../../src/conversation/viewport';
-import { ending, notices, spinning, temporaryFolder, transcript } from '../../support/aguiChat';
+import { arrivalOrder, ending, notices, spinning, temporaryFolder, transcript } from '../../support/aguiChat';
 import { referenceResult } from '../../support/aguiReference';
 import { damagedRun, validRun } from '../../support/aguiStreams';
 import { rowsOf } from '../../support/chat';
@@ -55,6 +56,21 @@ test('a stored run draws as it did live', () => {
   const same = fc.property(validRun, (events) => {
     const { conversation, thread } = decoded(events);
     expect(shown(redrawn(thread.data))).toEqual(shown(conversation));
+  });
+  fc.assert(same, seeded);
+});
+
+test('the shortcut for repeated deltas changes nothing', () => {
+  const seen = (events, checkOrder) => {
+    const { conversation, thread } = decoded(events, checkOrder);
+    const all = [transcript(conversation), arrivalOrder(conversation), thread.data.messages];
+    return JSON.stringify(all).replace(/[0-9a-f]{8}-[0-9a-f-]{27}|…[0-9a-f]{10}/g, 'minted id');
+  };
+  const same = fc.property(damagedRun, fc.boolean(), (events, checkOrder) => {
+    const closed = vi.spyOn(Shortcut.prototype, 'take').mockReturnValue(false);
+    const without = seen(events, checkOrder);
+    closed.mockRestore();
+    expect(seen(events, checkOrder)).toBe(without);
   });
   fc.assert(same, seeded);
 });

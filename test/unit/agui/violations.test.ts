@@ -48,6 +48,21 @@ test.each([
   ]);
 });
 
+test.each([
+  [{ messageId: 'y' }],
+  [{ subagentRunId: 's' }],
+  [{ metadata: 1 }],
+  [{ type: 'REASONING_MESSAGE_CONTENT' }],
+])('a wrong delta is caught each time, also right after good ones: %j', async (wrong) => {
+  const [good, bad] = [
+    { ...content, delta: 'a' },
+    { ...content, ...wrong },
+  ];
+  const { conversation } = await played(run(start, good, good, bad, bad, good, end, good));
+  expect(transcript(conversation)[1]).toBe('reply aaa');
+  expect(notices(conversation, 'protocol')).toHaveLength(3);
+});
+
 test('an event outside a run is not applied', async () => {
   const open = await played(state('early'), run(), state('late'));
   expect(notices(open.conversation, 'protocol')).toHaveLength(2);

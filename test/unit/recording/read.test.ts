@@ -30,6 +30,7 @@ const FORMS = {
   'an indented array': JSON.stringify(events, null, '\t'),
   'an array that is not closed': JSON.stringify(events, null, 2).slice(0, -1),
   'an array with a trailing comma': `[\n${lines.join(',\n')},\n]`,
+  'an array in a Markdown fence, under a comment': `// saved\n\`\`\`json\n${JSON.stringify(events, null, 2)}\n\`\`\``,
   'an array of runs': JSON.stringify([events.slice(0, 2), events.slice(2)]),
   'a fixture': JSON.stringify({ name: 'x', stream: events }),
 };

@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import type { Conversation } from '../conversation/conversation';
-import type { RowState } from '../conversation/rows';
+import type { Row, RowState } from '../conversation/rows';
 import type { JsonObject } from '../json';
-import { argumentFacts, callRow, contentText, messageRow, type Drawing } from './drawing';
+import { argumentFacts, callRow, messageRow, type Drawing } from './drawing';
 import type { DeltaEvent, EventOf, Message } from './events';
 import type { Marks } from './marks';
 import type { Patcher } from './patch';
@@ -13,7 +13,7 @@ const LIVE_ARGUMENTS_LENGTH = 1_000;
 
 interface Streaming {
   readonly message: Message;
-  readonly row: string;
+  readonly row: Row;
 }
 
 const isText = ({ role }: Message): boolean => role !== 'reasoning' && role !== 'activity' && role !== 'tool';
@@ -76,9 +76,10 @@ export class Items {
         messageId,
         subagentRunId,
       });
-    message.content = contentText(message.content) + delta;
     mergeMetadata(message, event.metadata);
-    this.conversation.apply({ type: 'text', id: row, delta });
+    this.conversation.apply({ type: 'text', id: row.id, delta });
+    // One string serves both, which halves what a long reply leaves to the garbage collector.
+    message.content = row.text;
   }
 
   endMessage({ type, messageId, metadata }: EventOf<'TEXT_MESSAGE_END' | 'REASONING_MESSAGE_END'>): void {
@@ -159,7 +160,7 @@ export class Items {
     for (const open of [this.#texts, this.#thoughts]) {
       for (const [id, streaming] of open) {
         const message = thread.message(streaming.message.id);
-        if (message) open.set(id, this.#show(message));
+        if (message?.role === streaming.message.role) open.set(id, this.#show(message));
         else open.delete(id);
       }
     }
@@ -191,14 +192,18 @@ export class Items {
   }
 
   #show(message: Message): Streaming {
-    const streaming = { message, row: messageRow(message.id) };
-    if (this.conversation.tree.get(streaming.row)) this.#setState(streaming, 'running');
-    else this.drawing.message(message, 'running');
+    const { tree } = this.conversation;
+    const id = messageRow(message.id);
+    if (!tree.get(id)) this.drawing.message(message, 'running');
+    const row = tree.get(id)?.row;
+    if (!row) throw new Error(t('Text names a message that cannot hold any.'));
+    const streaming = { message, row };
+    this.#setState(streaming, 'running');
     return streaming;
   }
 
   /** Input and instructions have no state of their own. */
   #setState({ message: { role }, row }: Streaming, state: RowState | undefined): void {
-    if (role === 'assistant' || role === 'reasoning') this.drawing.update(row, { state });
+    if (role === 'assistant' || role === 'reasoning') this.drawing.update(row.id, { state });
   }
 }

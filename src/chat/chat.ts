@@ -2,15 +2,22 @@ import { t } from '@vscode/l10n';
 import { randomUUID } from 'node:crypto';
 import { Conversation } from '../conversation/conversation';
 import { offers, type Answer } from '../conversation/prompts';
-import type { Image } from '../conversation/queue';
+import { isStuck, type Image } from '../conversation/queue';
 import { errorText, joinDrafts } from '../conversation/text';
 import type { Hint, HintAction, SendMode } from '../messages';
 import { announcer } from './announcer';
 import { composeMessage, MAX_IMAGE_BYTES, MAX_MESSAGE_LENGTH, type Attachment } from './attachments';
 import { commonCommands, loadHistory } from './commonCommands';
 import type { ChatContext, Connection, Dialogs, Log, Memory, SlashCommand } from './connection';
-import { readSaved, type ChatStorage } from './saved';
-import { findCommand, parseSlash, suggestCommand, type SlashLine } from './slash';
+import { readSaved, reopened, type ChatStorage } from './saved';
+import {
+  findCommand,
+  isAnswerLine,
+  parseSlash,
+  suggestCommand,
+  withoutAnswers,
+  type SlashLine,
+} from './slash';
 
 const RECALL_LENGTH = 50;
 const RECALL_TEXT_LENGTH = 10_000;
@@ -48,6 +55,7 @@ export class Chat {
   readonly #listeners = new Set<(event: ChatEvent) => void>();
   #saveTimer: NodeJS.Timeout | undefined;
   #saved = '';
+  #disposed = false;
 
   constructor(options: ChatOptions) {
     const { conversation } = this;
@@ -56,19 +64,15 @@ export class Chat {
     this.attachments = saved.attachments;
     this.recall = saved.recall;
     this.#memory = { secretPrompts: saved.secretPrompts, thread: saved.thread };
-    for (const item of saved.unsent) {
-      const interrupted =
-        item.state === 'waiting'
-          ? { state: 'refused' as const, reason: t('The chat closed before it was sent.') }
-          : item.state === 'sending' && { state: 'unconfirmed' as const };
-      conversation.apply({ type: 'queued', item: { ...item, ...interrupted, own: true } });
-    }
+    for (const item of saved.unsent) conversation.apply({ type: 'queued', item: reopened(item) });
     const announce = announcer(conversation);
     conversation.onFrame((frame) => {
       const text = announce(frame);
       if (text) this.#emit({ type: 'announce', text });
       if (PANEL_FRAMES.has(frame.type)) this.#changed();
       else this.#emit(ROWS);
+      // After a crash, a message stored as unsent must not be one that went out.
+      if (frame.type === 'queued' && frame.item.state === 'sending') void this.#save();
     });
     this.#context = {
       conversation,
@@ -121,9 +125,7 @@ export class Chat {
   async submit(text: string, mode: SendMode = 'typed'): Promise<void> {
     this.tell(undefined);
     const line = mode === 'message' ? undefined : parseSlash(text);
-    // An answer typed as a command may be a secret.
-    const isPrivate = line?.name === 'answer';
-    if (!isPrivate && text.trim() && text.length <= RECALL_TEXT_LENGTH) {
+    if (!isAnswerLine(text) && text.trim() && text.length <= RECALL_TEXT_LENGTH) {
       this.recall = [...this.recall.filter((earlier) => earlier !== text), text].slice(-RECALL_LENGTH);
     }
     try {
@@ -159,7 +161,8 @@ export class Chat {
   /** Acts on a message that is stuck outside the transcript. */
   settle(id: string, action: 'resend' | 'edit' | 'discard'): void {
     const item = this.conversation.queue.get(id);
-    if (!item?.own) return;
+    // Its echo may have come since the page offered this.
+    if (!item?.own || !isStuck(item)) return;
     if (action === 'resend') this.#requireInput();
     this.conversation.apply({ type: 'dequeued', id });
     if (action === 'resend') this.connection.send(item.text, item.images ?? []);
@@ -173,7 +176,10 @@ export class Chat {
   async dispose(): Promise<void> {
     await this.connection.dispose();
     this.conversation.setStatus({ link: 'closed', problem: undefined, busy: false });
-    await this.#save();
+    const saving = this.#save();
+    // The storage may soon be another chat's.
+    this.#disposed = true;
+    await saving;
   }
 
   async #runCommand({ name, args }: SlashLine, typed: string | undefined, forward: boolean): Promise<void> {
@@ -232,7 +238,7 @@ export class Chat {
     for (const image of images) this.attach({ label: t('Image'), text: '', image });
     this.draft = joinDrafts(text, this.draft);
     this.#emit({ type: 'returned', text });
-    this.#saveSoon();
+    void this.#save();
   }
 
   #emit(event: ChatEvent): void {
@@ -251,10 +257,11 @@ export class Chat {
   async #save(): Promise<void> {
     clearTimeout(this.#saveTimer);
     this.#saveTimer = undefined;
+    if (this.#disposed) return;
     const unsent = [...this.conversation.queue.values()].filter(({ own }) => own);
     const saved = {
       version: 1 as const,
-      draft: this.draft,
+      draft: withoutAnswers(this.draft),
       attachments: this.attachments.filter(({ image }) => !image),
       recall: [...this.recall],
       unsent: unsent.map(({ id, text, state, reason, serverId, stream, twins }) => ({

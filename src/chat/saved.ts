@@ -1,4 +1,6 @@
+import { t } from '@vscode/l10n';
 import * as v from 'valibot';
+import type { Queued } from '../conversation/queue';
 
 /** What a chat keeps across reloads. */
 const SavedChat = v.object({
@@ -26,6 +28,14 @@ export type SavedChat = v.InferOutput<typeof SavedChat>;
 export interface ChatStorage {
   read(): unknown;
   write(saved: SavedChat): PromiseLike<void>;
+}
+
+/** A stored message, as it stands now that its request and its place in line are gone. */
+export function reopened(stored: SavedChat['unsent'][number]): Queued {
+  const item = { ...stored, own: true };
+  if (item.state === 'waiting')
+    return { ...item, state: 'refused', reason: t('The chat closed before it was sent.') };
+  return item.state === 'sending' ? { ...item, state: 'unconfirmed' } : item;
 }
 
 export function readSaved(storage: ChatStorage): SavedChat {

@@ -18,6 +18,18 @@ export function parseSlash(line: string): SlashLine | undefined {
   return isPathOrComment ? undefined : { name, args: args.trim() };
 }
 
+/** Whether the line is `/answer`, or a slip for it. Its argument may be a secret. */
+export function isAnswerLine(line: string): boolean {
+  const name = parseSlash(line)?.name ?? '';
+  return name.length <= 8 && distance(name, 'answer') <= 2;
+}
+
+export const withoutAnswers = (draft: string): string =>
+  draft
+    .split('\n')
+    .filter((line) => !isAnswerLine(line))
+    .join('\n');
+
 export const findCommand = (commands: readonly SlashCommand[], name: string): SlashCommand | undefined =>
   commands.find((command) => command.name === name || command.aliases?.includes(name));
 

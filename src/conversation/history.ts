@@ -19,6 +19,7 @@ export function mergeHistory(
   partial: boolean,
   sameInput: SameInput,
 ): void {
+  if (tree.size === 0) return nest(tree, rows, undefined, undefined);
   const shown = tree.root.descendants().filter(({ row }) => isRecorded(row));
   const agrees = (node: RowNode | undefined, row: Row | undefined): boolean =>
     node !== undefined && row !== undefined && isSame(node.row, row, sameInput);
@@ -26,15 +27,15 @@ export function mergeHistory(
 
   let at = partial ? bestStart(shown, recorded, agrees) : 0;
   let matched = 0;
+  const turnOf = new Map<Row, RowNode | undefined>();
   for (let node = shown[at]; node; node = shown[++at]) {
     const row = recorded[matched];
-    const namesOrigin =
-      isInput(node.row) &&
-      !node.row.text &&
-      row?.kind === 'turn' &&
-      agrees(shown[at + 1], recorded[matched + 1]);
-    if (row && (agrees(node, row) || namesOrigin)) {
+    // Input that we never saw. What comes from outside, history may not hold at all.
+    const isUnnamed = isInput(node.row) && !node.row.text && row?.kind === 'turn';
+    const namesIt = isUnnamed && (!node.row.origin || agrees(shown[at + 1], recorded[matched + 1]));
+    if (row && (agrees(node, row) || namesIt)) {
       confirm(tree, node, row);
+      turnOf.set(row, node.turn);
       matched++;
     } else if (!mayBeOmitted(node, row, recorded.length > 0)) {
       break;
@@ -45,24 +46,19 @@ export function mergeHistory(
   else if (different) removeFrom(tree, different);
 
   const lastMatch = recorded[matched - 1];
+  const firstNew = recorded[matched];
   const known = lastMatch ? rows.lastIndexOf(lastMatch) + 1 : 0;
+  const fresh = firstNew ? rows.indexOf(firstNew, known) : rows.length;
+  let reached: RowNode | undefined;
+  for (const row of rows.slice(0, known)) {
+    reached = turnOf.get(row) ?? reached;
+    if (row.kind === 'answer') confirmAnswer(tree, row, reached);
+  }
   const turn = tree.lastTurn;
   const notices = new Set((turn ?? tree.root).children.map(({ row }) => row.kind === 'notice' && row.text));
-  const firstNew = recorded[matched];
-  const fresh = firstNew ? rows.indexOf(firstNew, known) : rows.length;
-  const missed = rows.slice(0, fresh).filter((row, index) => {
-    if (row.kind === 'answer') {
-      const record = tree.get(row.id);
-      if (record && record.row.state !== 'done')
-        tree.update(record, { state: row.state, subject: row.subject });
-      return !record;
-    }
-    return (
-      index >= known &&
-      !notices.has(row.text) &&
-      !(row.state === 'cancelled' && turn?.row.state === 'cancelled')
-    );
-  });
+  const isNews = (row: Row): boolean =>
+    !notices.has(row.text) && !(row.state === 'cancelled' && turn?.row.state === 'cancelled');
+  const missed = rows.slice(known, fresh).filter((row) => row.kind === 'answer' || isNews(row));
   nest(tree, missed.concat(rows.slice(fresh)), turn, undefined);
 }
 
@@ -95,7 +91,9 @@ function bestStart(
   for (let start = 0; start < shown.length; start++) {
     let length = 0;
     while (agrees(shown[start + length], recorded[length])) length++;
-    if (length >= best.length) best = { start, length };
+    // One equal input is no overlap, unless nothing follows it to disagree.
+    const overlaps = length > 1 || start + length === shown.length || length === recorded.length;
+    if (overlaps && length >= best.length) best = { start, length };
   }
   return best.start;
 }
@@ -108,11 +106,25 @@ function confirm(tree: RowTree, node: RowNode, recorded: Row): void {
   } else if (row.kind === 'reply') {
     if (row.state !== 'done' && !row.restored)
       tree.update(node, { text: recorded.text, state: 'done', partial: false });
-  } else if ((row.state !== 'done' && row.state !== 'failed') || row.args === undefined) {
+  } else if (row.args === undefined || !keepsOutcome(row, recorded)) {
     const { state, args, result, subject, file, edit } = recorded;
     tree.update(node, { state, args, result, subject, file, edit });
   }
 }
+
+/** An answer given while we were away improves its record, or adds one to its turn. */
+function confirmAnswer(tree: RowTree, recorded: Row, turn: RowNode | undefined): void {
+  const record = tree.get(recorded.id);
+  if (!record) tree.add(recorded, turn);
+  else if (record.row.state !== 'done')
+    tree.update(record, { state: recorded.state, subject: recorded.subject });
+}
+
+/** A live result can show a failure, such as a timeout, that history's text of it does not. */
+const keepsOutcome = (shown: Row, recorded: Row): boolean =>
+  shown.state === recorded.state ||
+  (shown.state === 'failed' && typeof shown.result === 'object') ||
+  (shown.state === 'done' && recorded.state === 'unknown');
 
 /** Whether history is expected to lack this row, given the entry that it has in its place. */
 function mayBeOmitted(node: RowNode, instead: Row | undefined, hasHistory: boolean): boolean {
@@ -121,19 +133,16 @@ function mayBeOmitted(node: RowNode, instead: Row | undefined, hasHistory: boole
   if (!isInput(node.row)) {
     return turn.state !== 'done' && (instead === undefined || instead.kind === 'turn');
   }
-  if (isOpen(turn) && instead === undefined) return true;
+  if (isOpen(turn)) return instead === undefined;
+  if (!hasHistory || node.row.kind !== 'turn' || turn.state === 'cancelled') return false;
   // Input that the server handled without the model, or that came from elsewhere.
-  return (
-    hasHistory &&
-    (!node.row.text || !node.descendants().some(({ row }) => isRecorded(row))) &&
-    turn.state !== 'cancelled' &&
-    node.row.kind === 'turn' &&
-    (instead === undefined || !isOpen(turn))
-  );
+  return !node.row.text || !node.descendants().some(({ row }) => isRecorded(row));
 }
 
 function removeFrom(tree: RowTree, first: RowNode): void {
-  const { parent } = first;
+  const { parent, turn } = first;
+  // The end that we saw belonged to rows that history denies.
+  if (turn && turn !== first && !isOpen(turn.row)) tree.update(turn, { state: undefined, usage: undefined });
   for (let node: RowNode | undefined = first; node;) {
     const next: RowNode | undefined = node.afterSubtree;
     tree.remove(node);
@@ -160,7 +169,9 @@ function nest(
     } else if (row.kind === 'turn') {
       turn = tree.add(row, tree.root, before);
       group = undefined;
-    } else if (row.kind !== 'answer' || !tree.get(row.id)) {
+    } else if (row.kind === 'answer' && tree.get(row.id)) {
+      confirmAnswer(tree, row, turn);
+    } else {
       add(row);
       group = undefined;
       if (row.kind === 'notice' && row.state && turn) tree.update(turn, { state: row.state });

@@ -11,6 +11,8 @@ export interface Address {
 }
 
 const SECRET_PARAMETER = /^(?:token|access[_-]?token|api[_-]?key)$/i;
+const SOCKET = /^(?:unix:(?:\/\/)?(?=\/)|(?=\/.*\.sock$))(.+)$/i;
+const PRINTED_SOCKET = /^reyn web: bound to UNIX socket (\/.+) \(/;
 
 /** Reads an address as people type or paste it. Throws an error that names what is wrong. */
 export function parseAddress(input: string): Address {
@@ -18,25 +20,18 @@ export function parseAddress(input: string): Address {
     .replace(/\p{Cf}/gu, '')
     .trim()
     .replace(/^["'`<]|["'`>]$/g, '');
-  const socket = /^(?:unix:(?:\/\/)?(?=\/)|(?=\/.*\.sock$))(.+)$/i.exec(typed)?.[1];
+  const socket = (SOCKET.exec(typed) ?? PRINTED_SOCKET.exec(typed))?.[1];
   if (socket) return { url: `unix:${socket}`, isReyn: true };
 
   // NFKC turns the full-width characters of an input method into ASCII.
   const text = typed.normalize('NFKC');
-  const written = /https?:\/\/[^\s"'`<>]+/i.exec(text)?.[0];
-  if (!written && text.includes('://')) throw new Error(t('Use an http://, https:// or unix: address.'));
-  const bare = isIP(text) === 6 ? `[${text}]` : text.replace(/^:?(\d{2,5})$/, 'localhost:$1');
-  const candidate = written?.replace(/[),;]+$/, '') ?? `http://${bare}`;
-  if (!bare || /\s/.test(candidate) || (!written && bare.startsWith('/')) || !URL.canParse(candidate)) {
-    throw new Error(t('That is not an address. Try one like localhost:8080.'));
-  }
-  const url = new URL(candidate);
+  const url = urlIn(text);
   if (url.username || url.password) {
     throw new Error(
       t('Leave the user name and password out of the address; a token is asked for when needed.'),
     );
   }
-  let token: string | undefined;
+  let token = /\s--token[ =]["']?([^\s"']+)/.exec(text)?.[1];
   for (const [name, value] of [...url.searchParams]) {
     if (!SECRET_PARAMETER.test(name)) continue;
     token = value || undefined;
@@ -45,10 +40,27 @@ export function parseAddress(input: string): Address {
   // A server that listens on every interface prints an address that nobody can dial.
   if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
   const [route, agent] = /\/agui\/chat\/([\w-]+)(?:\/events)?\/?$/.exec(url.pathname) ?? [];
-  const isReyn = route !== undefined || /^reyn web\b/.test(text);
+  const isReyn = route !== undefined || /^reyn (?:web|chat)\b/.test(text);
   const path = url.pathname.slice(0, url.pathname.length - (route?.length ?? 0));
   const rest = isReyn ? path.replace(/\/+$/, '') : path.replace(/^\/+$/, '') + url.search;
   return { url: url.origin + rest, token, agent, isReyn };
+}
+
+function urlIn(text: string): URL {
+  const written = /https?:\/\/[^\s"'`<>]+/i.exec(text)?.[0].replace(/[),;]+$/, '');
+  if (!written && text.includes('://')) throw new Error(t('Use an http://, https:// or unix: address.'));
+  const bare = isIP(text) === 6 ? `[${text}]` : text.replace(/^:?(\d{2,5})$/, 'localhost:$1');
+  const candidate = (written ?? `http://${bare}`)
+    // Reyn prints an IPv6 host without its brackets.
+    .replace(/^(\w+:\/\/)([\da-f]*:[\da-f]*:[\da-f:]*)(:\d+\/)/i, '$1[$2]$3')
+    // A token that was appended to a query as if there were none.
+    .replace(/\?token=/gi, (found, at: number, whole: string) =>
+      whole.indexOf('?') < at ? '&token=' : found,
+    );
+  const isPath = !written && /^[/\\]/.test(bare);
+  if (isPath || /\s/.test(candidate) || !URL.canParse(candidate))
+    throw new Error(t('That is not an address. Try one like localhost:8080.'));
+  return new URL(candidate);
 }
 
 export const socketPathOf = (url: string): string | undefined =>

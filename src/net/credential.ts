@@ -5,11 +5,12 @@ export interface Credential {
   readonly value: string;
 }
 
-/** Reads a pasted token: bare, after "Bearer", inside a URL, or as a whole "Name: value" header. */
+/** Reads a pasted token: bare, after "Bearer", inside a URL or an assignment, or as a whole "Name: value" header. */
 export function parseCredential(input: string): Credential {
   const text = input
     .replace(/\p{Cf}/gu, '')
     .trim()
+    .replace(/^(?:export )?(?:REYN_WEB_AUTH_)?token(?:=|:\s+)(?=[^=])/i, '')
     .replace(/^(["'`])(.*)\1$/, '$2');
   const inUrl = /[?&]token=[^\s&#]+/.exec(text)?.[0];
   const [, header, value] = (!inUrl && /^([\w-]+):\s+(.+)$/.exec(text)) || [];

@@ -10,22 +10,43 @@ export interface EventHandlers {
 
 /** Returns a function that takes SSE text in any pieces. */
 export function eventReader(handlers: EventHandlers, limit = MAX_EVENT_LENGTH): (chunk: string) => void {
+  /** At least as much as the parser holds. */
+  let held = 0;
+  let lastChunk = 0;
   let skipping = false;
+  let atLineStart = true;
   const parser = createParser({
     maxBufferSize: limit,
-    onEvent: ({ data }) => handlers.onEvent(data),
-    onError: ({ type }) => {
+    onEvent({ data }) {
+      held = lastChunk;
+      if (data.length > limit) handlers.onOversize();
+      else handlers.onEvent(data);
+    },
+    onError({ type }) {
       if (type !== 'max-buffer-size-exceeded') return;
       skipping = true;
       handlers.onOversize();
     },
   });
+
+  function take(text: string): void {
+    if (!skipping) {
+      parser.feed(text);
+    } else if (atLineStart && /^\r?\n$/.test(text)) {
+      skipping = false;
+      parser.reset();
+    }
+    if (text !== '' && text !== '\r') atLineStart = text.endsWith('\n');
+  }
+
   return (chunk) => {
-    if (!skipping) return parser.feed(chunk);
-    const lineEnd = chunk.indexOf('\n');
-    if (lineEnd < 0) return;
-    skipping = false;
-    parser.reset();
-    parser.feed(chunk.slice(lineEnd));
+    held += lastChunk = chunk.length;
+    if (!skipping && held <= limit) return take(chunk);
+    // An overflow makes the parser drop the rest of its chunk, so near the limit it gets single lines.
+    for (let start = 0; start < chunk.length;) {
+      const end = chunk.indexOf('\n', start) + 1 || chunk.length;
+      take(chunk.slice(start, end));
+      start = end;
+    }
   };
 }

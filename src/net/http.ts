@@ -80,6 +80,15 @@ async function send(endpoint: Endpoint, call: Call, accept: string): Promise<htt
   }
 }
 
+/** The path goes under the base's own, with or without a trailing slash, and both queries stay. */
+function targetOf(base: string, path: string): URL {
+  const url = new URL(base);
+  if (!path) return url;
+  const target = new URL(url.origin + url.pathname.replace(/\/+$/, '') + path);
+  for (const [name, value] of url.searchParams) target.searchParams.append(name, value);
+  return target;
+}
+
 class UntrustedError extends Error {}
 
 function attempt(
@@ -88,7 +97,7 @@ function attempt(
   accept: string,
 ): Promise<http.IncomingMessage> {
   const socketPath = socketPathOf(url);
-  const target = new URL((socketPath ? 'http://localhost' : url) + call.path);
+  const target = targetOf(socketPath ? 'http://localhost' : url, call.path);
   const secure = target.protocol === 'https:';
   const pin = secure && fingerprint ? bareFingerprint(fingerprint) : undefined;
   const body = call.body && JSON.stringify(call.body);

@@ -31,10 +31,12 @@ export class Answers {
     if (readOnly) throw new Error(readOnly.reason);
     if (text !== undefined && secrets.isSecret(id)) secrets.learn(text);
     conversation.changePrompt(id, { sending: true, problem: undefined, needsControl: false });
+    const awaitEcho = this.link.expectEcho();
     let outcome: Outcome;
     try {
       if (takeControl) await this.seize();
       outcome = await this.poster.post({ type: 'TOOL_CALL_RESULT', toolCallId: id, choiceId, text });
+      if (outcome.type === 'delivered') awaitEcho();
     } finally {
       conversation.changePrompt(id, { sending: false });
     }
@@ -45,8 +47,10 @@ export class Answers {
     const body = outcome.type === 'unconfirmed' ? {} : (outcome.body ?? {});
     const noMatch = body.answered === false && body.error === undefined;
     // A wrong choice gets the same reply as a stale id, so the reply alone retires nothing.
-    if (noMatch && !prompts.head && !(prompts.head === undefined && choiceId !== undefined))
-      prompts.retire(id);
+    const isGone = prompts.head === null || (prompts.head === undefined && choiceId === undefined);
+    if (noMatch && isGone) prompts.retire(id);
+    // The server has moved on from a prompt that this stream still names.
+    else if (noMatch && prompts.head === id) awaitEcho();
 
     if (!conversation.prompts.has(id)) {
       if (outcome.type === 'unconfirmed') return;

@@ -1,21 +1,27 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Row, RowPatch, RowState, Usage } from '../conversation/rows';
+import type { RowNode } from '../conversation/tree';
 import { asNumber, asString, asText, type JsonObject } from '../json';
 import { Calls, readCall, type CallReport } from './calls';
 import { Rounds, type Round } from './rounds';
 import { callFacts, editedLine, resultState } from './tools';
 import type { Lane } from './wire';
 
+/** How far back a display frame that trails a snapshot is looked for. */
+const LAGGING_TURNS = 8;
+
 /** The rows of one `chain_id`: Reyn's name for a turn. */
 export class Chain {
-  /** `unseen`: no event of it has come since the last snapshot. */
+  /** `unseen`: nothing since the last snapshot has shown it to be running. */
   phase: 'running' | 'unseen' | 'ended' = 'unseen';
   completed = false;
   failed = false;
+  /** An event of it has come since the last snapshot, so it is not just the display lane's tail. */
+  heard: boolean;
   readonly #rounds = new Rounds();
   readonly #calls = new Calls();
   #joinsMidRound: boolean;
-  #hasCalls = false;
+  #heldReasoning: string | undefined;
 
   constructor(
     private readonly conversation: Conversation,
@@ -25,11 +31,7 @@ export class Chain {
     public gapped: boolean,
   ) {
     this.#joinsMidRound = gapped;
-  }
-
-  /** History may know of calls that the stream never showed. */
-  get mayLackRows(): boolean {
-    return this.gapped && (this.#hasCalls || this.#rounds.list.some(({ index = 0 }) => index > 1));
+    this.heard = !gapped;
   }
 
   /** The sum over its model calls, or `null` when one of them is not known. */
@@ -53,7 +55,7 @@ export class Chain {
     if (round.settled) return;
     if (!round.streamed || this.#joinsMidRound) {
       this.#update(round.id, {
-        state: this.phase === 'ended' ? undefined : 'running',
+        state: this.#runs ? 'running' : undefined,
         partial: this.#joinsMidRound,
       });
       round.streamed = true;
@@ -63,7 +65,9 @@ export class Chain {
   }
 
   reasoning(text: string): void {
-    this.add({ kind: 'reasoning', text }, this.#rounds.nextToSettle()?.id);
+    // The reply that follows will tell whether this is the right turn.
+    if (!this.heard) return void (this.#heldReasoning = text);
+    this.#addReasoning(text);
   }
 
   /** A round's whole text replaces its deltas. */
@@ -75,11 +79,10 @@ export class Chain {
       { index, callId, hasCalls: meta.dispatched_tool_calls === true },
       continues,
     );
-    if (
-      !found?.streamed &&
-      this.#isRestored((row) => row.kind === 'reply' && row.text.trim() === text.trim())
-    )
-      return;
+    const held = this.#heldReasoning;
+    this.#heldReasoning = undefined;
+    if (this.#isTold(text, found)) return;
+    if (held !== undefined) this.#addReasoning(held);
 
     const round = found ?? this.#openRound(index);
     const [input, output] = [asNumber(meta.prompt_tokens), asNumber(meta.completion_tokens)];
@@ -100,7 +103,7 @@ export class Chain {
       else if (subject) this.#update(known, { subject });
       return;
     }
-    const runs = this.phase === 'running' || (this.phase === 'unseen' && this.conversation.status.busy);
+    const runs = this.#runs;
     const state: RowState = runs ? 'running' : this.phase === 'ended' ? 'cancelled' : 'unknown';
     this.#addCall(report, lane, 'start', { ...facts, state, startedAt: runs ? Date.now() : undefined });
   }
@@ -127,18 +130,27 @@ export class Chain {
     if (last && current && this.#row(last.id)?.state === 'done') last.settled = true;
     this.#calls.keep((row) => this.#row(row) !== undefined);
     this.turn = turn;
+    this.phase = 'unseen';
     this.gapped = this.#joinsMidRound = true;
   }
 
+  /** Nothing spins in a turn that does not. */
+  get #runs(): boolean {
+    return this.phase !== 'ended' && this.#row(this.turn)?.state === 'running';
+  }
+
+  #addReasoning(text: string): void {
+    this.add({ kind: 'reasoning', text }, this.#rounds.nextToSettle()?.id);
+  }
+
   #addCall(report: CallReport, lane: Lane, step: 'start' | 'end', facts: RowPatch): void {
-    if (lane === 'display' && this.#isRestored((row) => row.kind === 'tool' && row.text === report.tool))
-      return;
+    // After a gap, a display frame may repeat what history has told; an event never does.
+    if (lane === 'display' && (this.gapped || !this.heard)) return;
     const round = this.#rounds.forCall(report.callId) ?? this.#openRound();
     const { conversation } = this;
     const reply = conversation.tree.get(round.id);
     round.callId ??= report.callId;
     round.called ||= lane === 'event';
-    this.#hasCalls = true;
     this.#joinsMidRound &&= lane !== 'event';
     if (reply?.row.state === 'running') this.#update(round.id, { state: undefined });
     if (!this.#row(groupId(round))) {
@@ -177,14 +189,17 @@ export class Chain {
   }
 
   /** A display frame can lag so far that a snapshot has already told what it says. */
-  #isRestored(matches: (row: Row) => boolean): boolean {
-    const turn = this.conversation.tree.get(this.turn);
-    const mayLag = this.gapped || this.phase === 'ended';
-    return (
-      mayLag &&
-      turn !== undefined &&
-      turn.descendants().some(({ row }) => row.restored === true && matches(row))
-    );
+  #isTold(text: string, round: Round | undefined): boolean {
+    const reply = text.trim();
+    if (!reply || (this.heard && !this.gapped)) return false;
+    const { tree } = this.conversation;
+    const tells = ({ row }: RowNode): boolean =>
+      isWholeReply(row) && row.id !== round?.id && row.text.trim() === reply;
+    let turn = this.heard ? tree.get(this.turn) : tree.lastTurn;
+    for (let left = this.heard ? 1 : LAGGING_TURNS; turn && left > 0; left--, turn = turn.previous) {
+      if (turn.descendants().some(tells)) return true;
+    }
+    return false;
   }
 
   #row(id: string | undefined): Row | undefined {
@@ -195,5 +210,8 @@ export class Chain {
     this.conversation.apply({ type: 'update', id, patch });
   }
 }
+
+export const isWholeReply = (row: Row): boolean =>
+  row.kind === 'reply' && (row.restored === true || row.state === 'done');
 
 const groupId = (round: Round): string => `tools:${round.id}`;

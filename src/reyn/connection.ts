@@ -10,7 +10,7 @@ import { reynCommands } from './commands';
 import { ReynDecoder } from './decoder';
 import { Link } from './link';
 import { Outbox } from './outbox';
-import { delivered, Poster, type Outcome } from './poster';
+import { delivered, Poster, REPLY_TIMEOUT, type Outcome } from './poster';
 import { Rewind } from './rewind';
 import { artifactPath, MAIN_SESSION, type Post } from './wire';
 
@@ -30,6 +30,7 @@ export class ReynConnection implements Connection {
   readonly #outbox: Outbox;
   readonly #answers: Answers;
   #refreshTimer: NodeJS.Timeout | undefined;
+  #stopTimer: NodeJS.Timeout | undefined;
   #older: Promise<void> | undefined;
   #stopInFlight = false;
 
@@ -43,12 +44,13 @@ export class ReynConnection implements Connection {
     const server = {
       run: (name: string, args: string) => this.forward(name, args),
       request: async (body: Post) => delivered(await this.#poster.post(body)),
-      refresh: () => this.#refreshSoon(),
+      refresh: () => this.#decoder.markStale(),
       openArtifact: (ref: string, name: string) => this.openArtifact(ref, name),
     };
     const rewind = new Rewind(context, server, () => this.#decoder.state);
     this.#decoder = new ReynDecoder(context, {
-      stale: server.refresh,
+      stale: () => this.#refreshSoon(),
+      moved: () => this.#link.distrust('it was moved to another agent'),
       rewindList: (text) => rewind.onList(text),
     });
     this.#link = new Link(http, agent, conversation, log, {
@@ -98,13 +100,17 @@ export class ReynConnection implements Connection {
     if (conversation.status.readOnly) return this.context.tell(conversation.status.readOnly.reason);
     if (this.#stopInFlight) return;
     this.#stopInFlight = true;
-    if (conversation.status.busy) conversation.setStatus({ stopping: 'asked' });
-    else this.context.tell(t('Nothing is running.'));
+    const { busy } = conversation.status;
+    const awaitEcho = this.#link.expectEcho();
+    if (busy) this.#showStopping();
     void this.#poster.post({ type: 'cancel_inflight' }).then((outcome) => {
       this.#stopInFlight = false;
-      if (outcome.type === 'refused') this.context.tell(t('Could not stop: {0}', outcome.reason));
-      if (outcome.type !== 'delivered' && conversation.status.stopping) {
-        conversation.setStatus({ stopping: outcome.type === 'refused' ? undefined : 'silent' });
+      if (outcome.type === 'refused') {
+        conversation.setStatus({ stopping: undefined });
+        this.context.tell(t('Could not stop: {0}', outcome.reason));
+      } else if (outcome.type === 'delivered') {
+        if (busy) awaitEcho();
+        else this.context.tell(t('Nothing is running.'));
       }
     });
   }
@@ -154,9 +160,19 @@ export class ReynConnection implements Connection {
 
   dispose(): void {
     clearTimeout(this.#refreshTimer);
+    clearTimeout(this.#stopTimer);
     this.#link.dispose();
     this.#poster.dispose();
     this.#outbox.dispose();
+  }
+
+  #showStopping(): void {
+    const { conversation } = this.context;
+    conversation.setStatus({ stopping: 'asked' });
+    clearTimeout(this.#stopTimer);
+    this.#stopTimer = setTimeout(() => {
+      if (conversation.status.stopping) conversation.setStatus({ stopping: 'silent' });
+    }, REPLY_TIMEOUT);
   }
 
   async #fetchOlder(): Promise<void> {
@@ -181,7 +197,7 @@ export class ReynConnection implements Connection {
     if (this.#link.disposed) return;
     this.#refreshTimer = setTimeout(() => {
       const { busy, readOnly, link } = this.context.conversation.status;
-      if (link !== 'connected' || readOnly) return;
+      if (link !== 'connected' || readOnly || !this.#decoder.needsSnapshot) return;
       if (busy) this.#refreshSoon();
       else void this.#link.open();
     }, REFRESH_DELAY);

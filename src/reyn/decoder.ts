@@ -1,11 +1,13 @@
 import { t } from '@vscode/l10n';
 import type { ChatContext } from '../chat/connection';
 import type { Conversation } from '../conversation/conversation';
-import type { Row } from '../conversation/rows';
+import { isInput, type Row } from '../conversation/rows';
 import { oneLine } from '../conversation/text';
+import type { RowNode } from '../conversation/tree';
 import { asNumber, asObject, asString, asText, type JsonObject } from '../json';
 import type { Chain } from './chain';
 import { historyRows } from './history';
+import { sameInput } from './inputs';
 import { readNodes } from './presentation';
 import { Prompts } from './prompts';
 import { ServerQueue } from './queue';
@@ -13,12 +15,14 @@ import { Secrets } from './secrets';
 import { statusOf } from './state';
 import { traceOf } from './trace';
 import { Turns } from './turns';
-import { MAIN_SESSION, readDisplay, sameInput } from './wire';
+import { MAIN_SESSION, readDisplay } from './wire';
 
 /** What the stream says that is not for the transcript. */
 export interface Signals {
-  /** A new stream would show a truer transcript. */
+  /** `needsSnapshot` may have come to hold. */
   stale?(): void;
+  /** The stream now shows another agent, which our POSTs would not reach. */
+  moved?(): void;
   rewindList?(text: string): void;
 }
 
@@ -35,16 +39,27 @@ export class ReynDecoder {
   readonly #turns: Turns;
   #rows = 0;
   #snapshots = 0;
+  #hasGap = false;
 
   constructor(
     private readonly context: ChatContext,
     private readonly signals: Signals = {},
   ) {
     const conversation = (this.#conversation = context.conversation);
-    this.#turns = new Turns(conversation, this.#newId);
+    this.#turns = new Turns(conversation, this.#newId, () => this.markStale());
     this.queue = new ServerQueue(context);
     this.secrets = new Secrets(context.memory);
     this.prompts = new Prompts(conversation, this.secrets, () => this.#turns.runningTurn);
+  }
+
+  /** A new stream, opened at an idle moment, would show a truer transcript. */
+  get needsSnapshot(): boolean {
+    return this.#hasGap || this.prompts.inDoubt;
+  }
+
+  markStale(): void {
+    this.#hasGap = true;
+    this.signals.stale?.();
   }
 
   /** A new stream always lands in the main session. */
@@ -106,11 +121,10 @@ export class ReynDecoder {
       case 'turn_started':
         return this.#startTurn(chain, data);
       case 'turn_completed':
-        this.#turns.chain(chain).completed = true;
-        return;
+        return this.#turns.completed(chain);
       case 'turn_settled':
       case 'turn_cancelled':
-        if (this.#turns.ended(chain, type === 'turn_cancelled')) this.signals.stale?.();
+        this.#turns.ended(chain, type === 'turn_cancelled');
         return this.prompts.turnEnded();
       case 'tool_called':
         this.#turns.active(chain).callStarted('event', data);
@@ -120,11 +134,7 @@ export class ReynDecoder {
         return this.#turns.active(chain).callEnded('event', data, type === 'tool_failed');
       case 'user_answered_intervention':
       case 'intervention_answer_submitted':
-        return this.prompts.answered(
-          asText(data.intervention_id),
-          asString(data.choice_id),
-          asText(data.answer_text ?? data.text),
-        );
+        return this.#answered(data);
       case 'session_attached':
         return this.#enterSession(asString(data.session_id) ?? MAIN_SESSION, asString(data.agent));
       case 'session_halted':
@@ -134,19 +144,25 @@ export class ReynDecoder {
 
   #startTurn(chain: string | undefined, data: JsonObject): void {
     const kind = asString(data.kind);
-    this.#turns.started(
+    const isNew = this.#turns.started({
       chain,
-      this.queue.textOf(chain),
-      kind === 'user' ? undefined : kind,
-      this.queue.isBeforeSnapshot(data),
-    );
-    this.queue.started(chain);
+      text: this.queue.textOf(chain),
+      origin: kind === 'user' ? undefined : kind,
+      beforeSnapshot: this.queue.isBeforeSnapshot(data),
+    });
+    this.queue.started(chain, isNew);
+  }
+
+  #answered(data: JsonObject): void {
+    const id = asText(data.intervention_id);
+    // Only history can give the question of a prompt that was answered before it reached us.
+    if (!this.prompts.knows(id)) this.markStale();
+    this.prompts.answered(id, asString(data.choice_id), asText(data.answer_text ?? data.text));
   }
 
   /** A display frame can also overtake the start of its turn. */
   #chain(id: string | undefined): Chain {
-    if (id !== undefined && !this.#turns.knows(id) && this.queue.textOf(id) !== undefined)
-      this.#startTurn(id, {});
+    if (id !== undefined && !this.#turns.knows(id) && this.queue.awaitsTurn(id)) this.#startTurn(id, {});
     return this.#turns.chain(id);
   }
 
@@ -164,12 +180,9 @@ export class ReynDecoder {
       case 'tool_call_failed':
         return this.#chain(chain).callEnded('display', meta, kind === 'tool_call_failed', text);
       case 'intervention':
-        return this.prompts.announced(
-          asText(meta.intervention_id),
-          asText(meta.intervention_kind),
-          { prompt: text, ...meta },
-          false,
-        );
+        this.prompts.displayed(meta, text);
+        if (this.prompts.inDoubt) this.signals.stale?.();
+        return;
       case 'status':
         return this.#status(text, meta);
       case 'presentation':
@@ -212,15 +225,16 @@ export class ReynDecoder {
   #history(block: JsonObject): void {
     const { tree } = this.#conversation;
     const rows = historyRows(block.messages, this.#newId);
-    const oldest = tree.root.first;
-    this.#conversation.apply({ type: 'history', rows, partial: block.has_more === true, sameInput });
-    // Rows from before this page were kept, and the cursor in hand leads to what is before them.
-    const keptOlder =
-      block.has_more === true &&
-      oldest !== undefined &&
-      oldest === tree.root.first &&
-      oldest.row.text !== rows[0]?.text;
-    if (!keptOlder || !oldest.turn) this.#setCursor(block);
+    const inputs = rows.filter(isInput).map(({ text }) => text);
+    const partial = block.has_more === true;
+    const shownInputs = (): RowNode[] =>
+      partial ? tree.root.descendants().filter(({ row }) => isInput(row)) : [];
+    const [oldest] = shownInputs();
+    this.#conversation.apply({ type: 'history', rows, partial, sameInput });
+    // When rows from before this page were kept, the cursor in hand leads to what is before them.
+    const kept = shownInputs();
+    if (kept[0] !== oldest || kept.length <= inputs.length) this.#setCursor(block);
+    this.queue.inputs.restart(inputs);
   }
 
   #setCursor(block: JsonObject): void {
@@ -229,10 +243,12 @@ export class ReynDecoder {
   }
 
   #snapshot(state: JsonObject): void {
-    const head = asObject(state.pending_intervention_head).id;
+    const busy = state.turn_active === true;
     this.#snapshots++;
     this.state = state;
-    this.#turns.snapshot(state.turn_active === true, head !== undefined && head === this.prompts.head);
+    this.#hasGap &&= busy;
+    this.#turns.snapshot(busy, this.prompts.wasWaitingAt(state.pending_intervention_head));
+    if (this.#hasGap) this.signals.stale?.();
     this.prompts.headIs(state.pending_intervention_head, true);
     if (!this.#conversation.status.readOnly) this.queue.snapshot(state);
     const agent = this.#conversation.status.agent ?? asString(state.attached_name);
@@ -255,7 +271,6 @@ export class ReynDecoder {
     const way = { label: t('Back to main'), line: `/session switch ${MAIN_SESSION}` };
     const reason = t('Session {0} is read-only here: the server sends all input to main.', oneLine(session));
     conversation.setStatus({ session, readOnly: session === MAIN_SESSION ? undefined : { reason, way } });
-    // The stream was moved to another agent, but our POSTs would not follow it.
-    if (agent !== undefined && agent !== conversation.status.agent) this.signals.stale?.();
+    if (agent !== undefined && agent !== conversation.status.agent) this.signals.moved?.();
   }
 }

@@ -1,5 +1,5 @@
 import type { Row } from '../conversation/rows';
-import { asList, asObject, asText } from '../json';
+import { asList, asObject, asText, type JsonObject } from '../json';
 import { readNodes } from './presentation';
 import { choiceLabel, recordId } from './prompts';
 import { callFacts, resultState } from './tools';
@@ -23,13 +23,11 @@ export function historyRows(entries: unknown, newId: () => string): Row[] {
     } else if (kind === 'agent' || kind === 'reasoning') {
       if (text) add(kind === 'agent' ? 'reply' : kind, text);
     } else if (kind === 'tool_call_started') {
-      const row = add('tool', asText(meta.tool) || text);
-      row.args = meta.args;
-      Object.assign(row, callFacts(row.text, meta.args));
-      finish(row, meta._result_kind, asObject(meta._result));
+      rows.push(restoredCall(newId(), asText(meta.tool) || text, meta));
     } else if (kind === 'tool_call_completed' || kind === 'tool_call_failed') {
       const started = rows.findLast((row) => row.kind === 'tool');
-      finish(started?.state === 'unknown' ? started : add('tool', asText(meta.tool) || text), kind, meta);
+      const row = started?.state === 'unknown' ? started : add('tool', asText(meta.tool) || text);
+      Object.assign(row, outcomeOf(kind, meta));
     } else if (kind === 'intervention_resolved' || kind === 'intervention') {
       const id = asText(meta.intervention_id);
       const row = add('answer', asText(meta.prompt) || text, id ? recordId(id) : undefined);
@@ -46,8 +44,14 @@ export function historyRows(entries: unknown, newId: () => string): Row[] {
   return rows;
 }
 
-function finish(row: Row, kind: unknown, outcome: Record<string, unknown>): void {
-  const failed = kind === 'tool_call_failed';
-  row.result = failed ? asText(outcome.error_message) : outcome.result;
-  row.state = failed ? 'failed' : kind === 'tool_call_completed' ? resultState(outcome.result) : 'unknown';
+function restoredCall(id: string, tool: string, meta: JsonObject): Row {
+  const { args } = meta;
+  const { subject, file, edit } = callFacts(tool, args);
+  const { state, result } = outcomeOf(meta._result_kind, asObject(meta._result));
+  return { id, kind: 'tool', text: tool, restored: true, args, subject, file, edit, state, result };
+}
+
+function outcomeOf(kind: unknown, { result, error_message }: JsonObject): Pick<Row, 'state' | 'result'> {
+  if (kind === 'tool_call_failed') return { state: 'failed', result: asText(error_message) };
+  return { state: kind === 'tool_call_completed' ? resultState(result) : 'unknown', result };
 }

@@ -14,13 +14,13 @@ const RETRY_DELAYS = [200, 500, 1_000, 2_000, 3_000, 3_000, 3_000, 3_000, 5_000]
 /** A stream that dies younger than this does not reset the delays. */
 const STABLE_AFTER = 3_000;
 const FIRST_EVENT_TIMEOUT = 12_000;
-const OVERLAP_WINDOW = 2_000;
+export const ECHO_TIMEOUT = 10_000;
 
 interface Stream {
   readonly id: string;
   readonly abort: AbortController;
-  /** What the old stream delivered while this one was opening; this one may repeat it. */
-  readonly repeats: string[];
+  /** What the old stream delivered while this one was opening. This one's snapshot supersedes it. */
+  readonly held: string[];
   openedAt?: number;
   hasSnapshot?: boolean;
 }
@@ -38,6 +38,8 @@ export class Link {
   #current: Stream | undefined;
   #opening: Stream | undefined;
   #retryTimer: NodeJS.Timeout | undefined;
+  #echoTimer: NodeJS.Timeout | undefined;
+  #events = 0;
   #failures = 0;
   #waiters: ((ready: boolean) => void)[] = [];
 
@@ -64,7 +66,7 @@ export class Link {
     if (!this.#opening) {
       if (this.conversation.status.link === 'failed')
         this.conversation.setStatus({ link: 'connecting', problem: undefined });
-      void this.#run((this.#opening = { id: randomUUID(), abort: new AbortController(), repeats: [] }));
+      void this.#run((this.#opening = { id: randomUUID(), abort: new AbortController(), held: [] }));
     }
     return new Promise((resolve) => this.#waiters.push(resolve));
   }
@@ -77,12 +79,29 @@ export class Link {
     void this.open();
   }
 
+  /**
+   * For a request that the server always echoes. Call the result once it is accepted: a stream that
+   * has then stayed silent is dead.
+   */
+  expectEcho(): () => void {
+    const before = this.#events;
+    const check = (): void => {
+      if (this.#events === before && this.id !== undefined) this.distrust('a request had no echo');
+    };
+    return () => {
+      if (this.#events !== before || this.disposed) return;
+      clearTimeout(this.#echoTimer);
+      this.#echoTimer = setTimeout(check, ECHO_TIMEOUT);
+    };
+  }
+
   dispose(): void {
     this.disposed = true;
     this.#close();
   }
 
   #close(): void {
+    clearTimeout(this.#echoTimer);
     clearTimeout(this.#retryTimer);
     const streams = [this.#current, this.#opening];
     this.#current = this.#opening = undefined;
@@ -93,7 +112,9 @@ export class Link {
   async #run(stream: Stream): Promise<void> {
     // Loading a long history can take the server a while, so each try waits longer.
     const patience = FIRST_EVENT_TIMEOUT * Math.min(1 + this.#failures, 5);
-    const timer = setTimeout(() => stream.hasSnapshot || stream.abort.abort(), patience);
+    const timer = setTimeout(() => {
+      if (stream.hasSnapshot === undefined) stream.abort.abort();
+    }, patience);
     let problem: Problem | undefined;
     try {
       const reply = await this.http.stream(
@@ -119,12 +140,13 @@ export class Link {
 
   #onEvent(stream: Stream, data: string): void {
     if (stream !== this.#current && stream !== this.#opening) return;
+    this.#events++;
+    if (this.#opening && stream !== this.#opening) return void this.#opening.held.push(data);
     const event = parseJson(data);
     if (!isObject(event)) return this.#skip(t('it is not valid JSON, or nests too deeply'));
     const block = event._reyn;
     if (!isObject(block)) return;
     if (stream === this.#opening) this.#promote(stream);
-    if (this.#isRepeat(stream, block)) return;
     try {
       this.handlers.block(block, event);
     } catch (error) {
@@ -144,31 +166,18 @@ export class Link {
     this.#current = stream;
     this.#opening = undefined;
     stream.openedAt = Date.now();
+    stream.held.length = 0;
     old?.abort.abort();
     this.handlers.opened();
   }
 
-  #isRepeat(stream: Stream, block: JsonObject): boolean {
-    if (
-      (!this.#opening && stream.repeats.length === 0) ||
-      (block.frame !== 'event' && block.frame !== 'display')
-    )
-      return false;
-    const written = JSON.stringify(block);
-    this.#opening?.repeats.push(written);
-    if (Date.now() - (stream.openedAt ?? 0) > OVERLAP_WINDOW) stream.repeats.length = 0;
-    const at = stream.repeats.indexOf(written);
-    if (at >= 0) stream.repeats.splice(at, 1);
-    return at >= 0;
-  }
-
   #onOversize(stream: Stream): void {
-    if (stream.hasSnapshot === undefined)
-      this.conversation.note(
-        'warning',
-        t('The history is larger than 64 MiB, so it is not shown. New messages still arrive.'),
-      );
-    else this.#skip(t('it is larger than 64 MiB'));
+    if (stream.hasSnapshot !== undefined) return this.#skip(t('it is larger than 64 MiB'));
+    const text = t('The history is larger than 64 MiB, so it is not shown. New messages still arrive.');
+    this.conversation.apply({
+      type: 'row',
+      row: { id: 'oversized', kind: 'notice', level: 'warning', text },
+    });
   }
 
   #skip(reason: string): void {
@@ -179,18 +188,16 @@ export class Link {
     if (stream === this.#current) this.#current = undefined;
     else if (stream === this.#opening) this.#opening = undefined;
     else return;
+    const old = this.#current;
+    if (old) for (const data of stream.held) this.#onEvent(old, data);
     this.log.info(problem?.message ?? 'The stream closed');
     if (stream.openedAt !== undefined && Date.now() - stream.openedAt > STABLE_AFTER) this.#failures = 0;
 
     const final = problem !== undefined && problem.kind !== 'unreachable';
     if (final) this.#close();
     if (this.id === undefined) {
-      const link = final
-        ? 'failed'
-        : this.conversation.status.link === 'connecting'
-          ? 'connecting'
-          : 'reconnecting';
-      this.conversation.setStatus({ link, problem });
+      const trying = this.conversation.status.link === 'connecting' ? 'connecting' : 'reconnecting';
+      this.conversation.setStatus({ link: final ? 'failed' : trying, problem });
     }
     if (final || this.#opening) return;
     this.#resolve(false);

@@ -2,11 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { ChatContext } from '../chat/connection';
 import { isStuck } from '../conversation/queue';
 import { asString } from '../json';
-import type { Link } from './link';
+import { ECHO_TIMEOUT, type Link } from './link';
 import { delivered, type Outcome, type Poster } from './poster';
 import type { ServerQueue } from './queue';
-
-const ECHO_TIMEOUT = 10_000;
 
 /** Sends own messages in order, one POST at a time, and never a second time. */
 export class Outbox {
@@ -45,7 +43,7 @@ export class Outbox {
     conversation.changeQueued(id, {
       state: 'sending',
       stream: this.link.id,
-      twins: this.queue.twinsOf(text),
+      twins: this.queue.inputs.of(text),
     });
     this.#record(
       id,

@@ -95,6 +95,8 @@ export class Poster {
       ).then((outcome) => {
         clearTimeout(timer);
         this.#requests.delete(request);
+        // A reply that waited out a sleep must not hide it.
+        this.checkClock();
         if (outcome.type === 'delivered' && stream === this.link.id) this.restartHeartbeat();
         deliver(outcome);
       });

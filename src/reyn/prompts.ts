@@ -38,6 +38,8 @@ export class Prompts {
   /** Every prompt seen, pending or not. */
   readonly #seen = new Map<string, Prompt>();
   readonly #settled = new Set<string>();
+  /** Those whose display frame has come, and with it all that went before. */
+  readonly #displayed = new Set<string>();
   /** `undefined` while the server has not said. */
   #head: string | null | undefined;
 
@@ -50,6 +52,23 @@ export class Prompts {
 
   get head(): string | null | undefined {
     return this.#head;
+  }
+
+  /** Prompts show although the server names none, as when one was cancelled ahead of its frame. */
+  get inDoubt(): boolean {
+    return this.#head === null && this.conversation.prompts.size > 0;
+  }
+
+  /** Whether we had followed the turn all the way to this head, so that it has not moved since. */
+  wasWaitingAt(head: unknown): boolean {
+    const id = asText(asObject(head).id);
+    return id === this.#head && this.#displayed.has(id);
+  }
+
+  displayed(meta: JsonObject, text: string): void {
+    const id = asText(meta.intervention_id);
+    this.#displayed.add(id);
+    this.announced(id, asText(meta.intervention_kind), { prompt: text, ...meta }, false);
   }
 
   knows(id: string): boolean {

@@ -1,19 +1,23 @@
 import { t } from '@vscode/l10n';
 import type { ChatContext } from '../chat/connection';
 import type { Queued } from '../conversation/queue';
-import { isInput } from '../conversation/rows';
 import { asList, asNumber, asObject, asString, asText, type JsonObject } from '../json';
-import { sameInput } from './wire';
+import { InputCounts, inputKey } from './inputs';
 
 interface Submission {
   readonly serverId: string;
   readonly text: string;
+  /** A snapshot has not listed it, so it has left the queue and may have run long since. */
+  unlisted?: boolean;
 }
+
+const mayHaveArrived = ({ own, state }: Queued): boolean => own && state !== 'waiting' && state !== 'refused';
 
 /** The server's queue, and which of its messages are ours. */
 export class ServerQueue {
   /** Messages that this client asked to cancel, by the server's id. */
   readonly cancelling = new Set<string>();
+  readonly inputs = new InputCounts();
   readonly #byChain = new Map<string, Submission>();
   readonly #gone = new Set<string>();
   /** Only a snapshot's sequence number is safe; a delta's runs ahead of the events. */
@@ -44,19 +48,22 @@ export class ServerQueue {
   /** Settles what became of our messages while we were away. */
   snapshot(state: JsonObject): void {
     this.#baseline = asNumber(state.queue_seq) ?? 0;
+    for (const [chain, submission] of this.#byChain) {
+      if (submission.unlisted) this.#byChain.delete(chain);
+      submission.unlisted = true;
+    }
     this.listed(state.queue);
     const listed = new Set(asList(state.queue).map((entry) => asObject(entry).msg_id));
-    const accounted: Queued[] = [];
-    for (const item of this.#items()) {
-      if (!item.own || item.state === 'waiting' || item.state === 'refused' || listed.has(item.serverId))
-        continue;
-      const earlier = accounted.filter(({ text }) => text === item.text).length;
-      if (this.twinsOf(item.text) - earlier > (item.twins ?? 0)) accounted.push(item);
-      else if (item.state !== 'sending')
-        this.context.conversation.changeQueued(item.id, { state: 'lost', next: false });
+    for (const { id } of this.#items()) {
+      const item = this.context.conversation.queue.get(id);
+      if (!item || !mayHaveArrived(item) || listed.has(item.serverId)) continue;
+      if (this.inputs.of(item.text) > (item.twins ?? 0)) {
+        this.#remove(item);
+        this.#countTwin(item.text);
+      } else if (item.state !== 'sending') {
+        this.context.conversation.changeQueued(id, { state: 'lost', next: false });
+      }
     }
-    for (const item of accounted) this.#remove(item);
-    for (const item of accounted) this.#countTwin(item.text);
   }
 
   /** The reply to our POST names the message. Its echo may have come already, or not at all. */
@@ -65,23 +72,33 @@ export class ServerQueue {
     const item = conversation.queue.get(id);
     if (!item || item.serverId !== undefined) return;
     const echo = serverId === undefined ? undefined : this.#find(serverId);
+    const isListed = [...this.#byChain.values()].some((each) => each.serverId === serverId && !each.unlisted);
     if (echo && !echo.own) this.#remove(echo);
     if (serverId !== undefined && this.#gone.has(serverId)) this.#remove(item);
-    else conversation.changeQueued(id, { serverId, state: echo ? 'queued' : 'sending', reason: undefined });
+    else
+      conversation.changeQueued(id, { serverId, state: isListed ? 'queued' : 'sending', reason: undefined });
   }
 
   textOf(chain: string | undefined): string | undefined {
     return this.#byChain.get(chain ?? '')?.text;
   }
 
-  started(chain: string | undefined): void {
+  /** Whether the chain's message is known to be still ahead of its turn. */
+  awaitsTurn(chain: string): boolean {
+    const submission = this.#byChain.get(chain);
+    return submission !== undefined && !submission.unlisted;
+  }
+
+  /** `isNew` is false when history has already shown the message. */
+  started(chain: string | undefined, isNew: boolean): void {
     const submission = this.#byChain.get(chain ?? '');
     this.#byChain.delete(chain ?? '');
     if (submission) {
       this.#gone.add(submission.serverId);
       const item = this.#find(submission.serverId);
       if (item) this.#remove(item);
-      this.#countTwin(submission.text);
+      if (isNew) this.inputs.add(submission.text);
+      if (isNew) this.#countTwin(submission.text);
     }
     for (const item of this.#items()) {
       if (item.next && item.state !== 'starting')
@@ -94,6 +111,7 @@ export class ServerQueue {
     const text = item?.text ?? [...this.#byChain.values()].find((each) => each.serverId === serverId)?.text;
     const askedHere = this.cancelling.delete(serverId);
     this.#gone.add(serverId);
+    for (const [chain, each] of this.#byChain) if (each.serverId === serverId) this.#byChain.delete(chain);
     if (item?.own && !askedHere) {
       this.context.conversation.changeQueued(item.id, {
         state: 'refused',
@@ -106,18 +124,10 @@ export class ServerQueue {
     if (askedHere && text !== undefined) this.context.giveBack(text);
   }
 
-  twinsOf(text: string): number {
-    let count = 0;
-    for (let node = this.context.conversation.tree.root.first; node; node = node.first ?? node.afterSubtree) {
-      if (isInput(node.row) && sameInput(text, node.row.text)) count++;
-    }
-    return count;
-  }
-
   /** An equal message that is not theirs has entered the transcript. */
   #countTwin(text: string): void {
     for (const item of this.#items()) {
-      if (item.own && item.text === text)
+      if (item.own && inputKey(item.text) === inputKey(text))
         this.context.conversation.changeQueued(item.id, { twins: (item.twins ?? 0) + 1 });
     }
   }
@@ -130,11 +140,19 @@ export class ServerQueue {
     const item = this.#find(serverId) ?? this.#own(asObject(entry.meta), text);
     const { conversation } = this.context;
     if (item) conversation.changeQueued(item.id, { serverId, state: 'queued', reason: undefined });
-    else if (isQueued)
+    else if (isQueued && !this.#mayBeOurs(entry))
       conversation.apply({
         type: 'queued',
         item: { id: `server:${serverId}`, serverId, text, own: false, state: 'queued' },
       });
+  }
+
+  /** An entry that names no sender stays out of sight until an id settles whose it is. */
+  #mayBeOurs(entry: JsonObject): boolean {
+    const text = asText(entry.text).trim();
+    const isTwin = (item: Queued): boolean =>
+      item.state === 'sending' && item.serverId === undefined && item.text.trim() === text;
+    return asObject(entry.meta).auth_connection_id === undefined && this.#items().some(isTwin);
   }
 
   /** Our send that an echo stands for. Text only chooses among sends that the ids say are ours. */

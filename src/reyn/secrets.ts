@@ -1,5 +1,6 @@
 import type { Memory } from '../chat/connection';
 import { HIDDEN_ANSWER } from '../conversation/prompts';
+import { literalPattern } from '../conversation/text';
 import { asList, asObject, asText, isObject, type JsonObject } from '../json';
 
 const ASKS_FOR_SECRET =
@@ -7,8 +8,16 @@ const ASKS_FOR_SECRET =
 /** The words that make Reyn itself treat a field of an MCP form as sensitive. */
 const SENSITIVE_FIELD = /password|token|key|secret|credential/i;
 const ECHO_FIELDS = ['text', 'args', 'result', '_result', 'message', 'error_message'];
-/** A shorter secret would match ordinary words. */
-const SHORTEST_SCRUBBED = 6;
+const RESULT_FIELDS = new Set(['result', '_result']);
+/** A shorter secret would match parts of ordinary words, so it is removed only from results, as a word. */
+const SHORTEST_ANYWHERE = 6;
+
+/** The secret as it is, and as JSON and YAML quote it. */
+const spellings = (secret: string): string[] => [
+  secret,
+  JSON.stringify(secret).slice(1, -1),
+  secret.replaceAll("'", "''"),
+];
 
 export function asksForSecret(kind: string, wording: string): boolean {
   return (
@@ -20,7 +29,8 @@ export function asksForSecret(kind: string, wording: string): boolean {
 
 /** The server repeats answers in events and history. This removes the secret ones as they come in. */
 export class Secrets {
-  readonly #values = new Set<string>();
+  /** Each secret, with its pattern if it is a short one. */
+  readonly #values = new Map<string, RegExp | undefined>();
 
   constructor(private readonly memory: Memory) {}
 
@@ -38,23 +48,30 @@ export class Secrets {
 
   /** A tool's result can repeat the answer under no id at all. */
   learn(value: string): void {
-    if (value.length >= SHORTEST_SCRUBBED && value !== HIDDEN_ANSWER) this.#values.add(value);
+    const secret = value.trim();
+    if (!secret || secret === HIDDEN_ANSWER) return;
+    for (const spelling of spellings(secret)) {
+      const { source } = literalPattern(spelling, '');
+      const isShort = spelling.length < SHORTEST_ANYWHERE;
+      this.#values.set(spelling, isShort ? new RegExp(`(?<!\\w)${source}(?!\\w)`, 'g') : undefined);
+    }
   }
 
   /** Changes the block in place. The answer to a prompt that we never saw counts as secret. */
   redact(block: JsonObject, isKnownPrompt: (id: string) => boolean): void {
     if (block.frame === 'messages') {
-      const entries = asList(block.messages).filter(isObject);
+      const entries = asList(block.messages);
       for (const entry of entries)
-        if (entry.kind === 'intervention_resolved') this.#redactRecord(asObject(entry.meta), isKnownPrompt);
-      if (this.#values.size > 0) for (const entry of entries) this.#scrubFields(entry);
+        if (isObject(entry) && entry.kind === 'intervention_resolved')
+          this.#redactRecord(asObject(entry.meta), isKnownPrompt);
+      if (this.#values.size > 0) for (const entry of entries) this.#scrubFields(asObject(entry));
       return;
     }
     if (block.type === 'user_answered_intervention' || block.type === 'intervention_answer_submitted') {
       const data = asObject(block.data);
       const id = asText(data.intervention_id);
       if (this.isSecret(id) || !isKnownPrompt(id))
-        this.#hide(data, 'text' in data ? 'text' : 'answer_text', this.isSecret(id));
+        for (const field of ['text', 'answer_text']) this.#hide(data, field, this.isSecret(id));
     } else if (this.#values.size > 0 && block.kind !== 'intervention') {
       this.#scrubFields(block);
     }
@@ -62,7 +79,7 @@ export class Secrets {
 
   #redactRecord(meta: JsonObject, isKnownPrompt: (id: string) => boolean): void {
     const id = asText(meta.intervention_id);
-    const isChoice = /\[\w\]/.test(asText(meta._answer_label));
+    const isChoice = /^\[\w\][\w ,]/.test(asText(meta._answer_label));
     const looksSecret =
       !isKnownPrompt(id) && !isChoice && asksForSecret('', `${asText(meta.prompt)} ${asText(meta.detail)}`);
     if (this.isSecret(id) || looksSecret) this.#hide(meta, '_answer_label', true);
@@ -76,16 +93,21 @@ export class Secrets {
 
   #scrubFields(block: JsonObject): void {
     for (const holder of [block, asObject(block.data), asObject(block.meta)]) {
-      for (const field of ECHO_FIELDS) if (field in holder) holder[field] = this.#scrub(holder[field]);
+      for (const field of ECHO_FIELDS)
+        if (field in holder) holder[field] = this.#scrub(holder[field], RESULT_FIELDS.has(field));
     }
   }
 
-  #scrub(value: unknown): unknown {
-    if (typeof value === 'string')
-      return [...this.#values].reduce((text, secret) => text.replaceAll(secret, HIDDEN_ANSWER), value);
-    if (Array.isArray(value)) return value.map((item) => this.#scrub(item));
-    return isObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.#scrub(item)]))
-      : value;
+  #scrub(value: unknown, isResult: boolean): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.#scrub(item, isResult));
+    if (isObject(value))
+      return Object.fromEntries(
+        Object.entries(value).map(([name, item]) => [name, this.#scrub(item, isResult)]),
+      );
+    if (typeof value !== 'string') return value;
+    let text = value;
+    for (const [secret, word] of this.#values)
+      if (!word || isResult) text = text.replaceAll(word ?? secret, HIDDEN_ANSWER);
+    return text;
   }
 }

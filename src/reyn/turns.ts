@@ -1,19 +1,32 @@
 import type { Conversation } from '../conversation/conversation';
 import type { RowState } from '../conversation/rows';
-import { Chain } from './chain';
+import type { RowNode } from '../conversation/tree';
+import { Chain, isWholeReply } from './chain';
+
+export interface TurnStart {
+  readonly chain: string | undefined;
+  /** Absent when the message was not seen, or there was none. */
+  readonly text: string | undefined;
+  readonly origin: string | undefined;
+  /** The snapshot was taken after this start, and may show its text. */
+  readonly beforeSnapshot: boolean;
+}
 
 /** Which turn each chain draws in, and when turns begin and end. */
 export class Turns {
   readonly #chains = new Map<string, Chain>();
+  readonly #unended = new Set<Chain>();
   /** The row of the turn that is running. */
   #running: string | undefined;
   #current: Chain | undefined;
-  /** The last turn of the last snapshot, until a chain that we never saw start claims it. */
-  #unclaimed: string | undefined;
+  /** The last turn of the last snapshot, where chains that we never saw start go on. */
+  #restored: string | undefined;
 
   constructor(
     private readonly conversation: Conversation,
     private readonly newId: () => string,
+    /** Called when frames turn out to have been missed. */
+    private readonly onGap: () => void,
   ) {}
 
   /** Where rows that name no chain go. */
@@ -26,16 +39,13 @@ export class Turns {
   }
 
   chain(id: string | undefined): Chain {
-    const known = id === undefined ? this.#current : this.#chains.get(id);
-    if (known) return known;
-    const turn = this.#unclaimed ?? this.#running ?? this.#addTurn('', undefined, undefined);
-    this.#unclaimed = undefined;
-    return this.#register(id, turn, true);
+    return this.#find(id) ?? this.#join(id, this.#openTurn()?.row.id);
   }
 
   /** The chain, for an event that shows it to be running. */
   active(id: string | undefined): Chain {
-    const chain = this.chain(id);
+    const chain = this.#find(id) ?? this.#join(id, this.#unfinishedTurn());
+    this.#hear(chain);
     if (chain.phase === 'unseen') {
       chain.phase = 'running';
       this.#current = chain;
@@ -44,106 +54,140 @@ export class Turns {
     return chain;
   }
 
-  /** `beforeSnapshot` says that the snapshot was taken after this start, and may show its text. */
-  started(
-    id: string | undefined,
-    text: string | undefined,
-    origin: string | undefined,
-    beforeSnapshot: boolean,
-  ): void {
-    if (id !== undefined && this.#chains.has(id)) return void this.active(id);
-    const last = this.conversation.tree.get(this.#unclaimed);
-    const isRestored =
-      beforeSnapshot && last !== undefined && !last.first && (text === undefined || text === last.row.text);
-    if (isRestored) return void this.active(id);
-
+  /** Returns whether the input got a row of its own, as it does unless history has shown it. */
+  started({ chain: id, text, origin, beforeSnapshot }: TurnStart): boolean {
+    if ((id !== undefined && this.knows(id)) || (beforeSnapshot && this.#isRestoredInput(text))) {
+      this.active(id);
+      return false;
+    }
+    if (beforeSnapshot || (text === undefined && origin === undefined)) this.onGap();
     if (this.#current?.completed && this.#current.phase !== 'ended') this.#end(this.#current, false);
-    const host = beforeSnapshot ? undefined : this.#running;
-    if (host !== undefined) {
-      this.conversation.apply({
-        type: 'row',
-        row: { id: this.newId(), kind: 'message', text: text ?? '', origin },
-        parent: host,
-      });
+
+    // A snapshot's `turn_active` may be the work of this very start.
+    const isHostSure = !beforeSnapshot || this.#current?.phase === 'running';
+    if (this.#running !== undefined && isHostSure) {
+      const row = { id: this.newId(), kind: 'message' as const, text: text ?? '', origin };
+      this.conversation.apply({ type: 'row', row, parent: this.#running });
       // It has no end of its own, and the reply carries the first chain's id.
-      if (id !== undefined) this.#chains.set(id, new Chain(this.conversation, this.newId, host, false));
-      return;
+      if (id !== undefined) this.#register(id, this.#running, false);
+      return true;
     }
     this.#closeUnobserved();
-    const chain = this.#register(id, this.#addTurn(text ?? '', origin, 'running'), false);
-    chain.phase = 'running';
-    this.#running = chain.turn;
-    this.#current = chain;
+    this.#restored = undefined;
+    this.#current = this.#register(id, this.#addTurn(text ?? '', origin, 'running'), false);
+    this.#current.phase = 'running';
+    this.#running = this.#current.turn;
+    return true;
   }
 
-  /** Returns whether history may know more about the turn than the stream showed. */
-  ended(id: string | undefined, cancelled: boolean): boolean {
-    const isStray =
-      id !== undefined &&
-      !this.#chains.has(id) &&
-      (this.#unclaimed === undefined || this.#running === undefined);
-    if (isStray) return false;
-    const chain = this.chain(id);
-    if (chain.phase === 'ended') return false;
-    this.#end(chain, cancelled);
-    return chain.mayLackRows;
+  completed(id: string | undefined): void {
+    const chain = this.#endable(id);
+    if (chain) chain.completed = true;
+  }
+
+  ended(id: string | undefined, cancelled: boolean): void {
+    const chain = this.#endable(id);
+    if (chain && chain.phase !== 'ended') this.#end(chain, cancelled);
   }
 
   failed(id: string, text: string): void {
     const chain = this.chain(id);
     chain.failed = true;
     chain.add({ kind: 'notice', level: 'error', text });
-    if (chain.turn !== this.#running)
+    const isOwnTurn = chain.heard || !chain.gapped;
+    if (isOwnTurn && chain.turn !== this.#running)
       this.conversation.apply({ type: 'update', id: chain.turn, patch: { state: 'failed' } });
   }
 
   /** History has been merged. `standingStill` says that the turn cannot have moved while we were away. */
   snapshot(busy: boolean, standingStill: boolean): void {
     const last = this.conversation.tree.lastTurn?.row;
-    if (standingStill && last !== undefined && last.id === this.#running) return;
-    const goesOn = busy && last !== undefined && (last.id === this.#running || last.state === undefined);
-    if (!goesOn || last.id !== this.#running) this.#closeUnobserved();
+    const isSameTurn = last !== undefined && last.id === this.#running;
+    if (busy && standingStill && isSameTurn) return;
+    const goesOn = busy && last !== undefined && (isSameTurn || last.state === undefined);
+    if (!goesOn || !isSameTurn) this.#closeUnobserved();
+    this.#restored = goesOn || last?.restored || isSameTurn ? last.id : undefined;
     for (const [id, chain] of this.#chains) {
-      if (chain.phase !== 'ended' && goesOn) {
-        chain.phase = 'unseen';
-        chain.resume(last.id);
-      } else if (!this.conversation.tree.get(chain.turn)) {
-        this.#chains.delete(id);
-      } else {
-        chain.phase = 'ended';
-      }
+      // STATE is read after history, so even an idle snapshot can be followed by the end of a chain.
+      if (chain.phase !== 'ended' && last && (goesOn || chain.heard)) chain.resume(last.id);
+      else this.#retire(chain);
+      chain.heard = false;
+      if (!this.conversation.tree.get(chain.turn)) this.#chains.delete(id);
     }
-    this.#unclaimed = goesOn || last?.restored ? last.id : undefined;
     if (goesOn) this.#run(last.id);
     else this.#current = undefined;
+    if (busy) this.onGap();
   }
 
   reset(): void {
     this.#chains.clear();
-    this.#running = this.#current = this.#unclaimed = undefined;
+    this.#unended.clear();
+    this.#running = this.#current = this.#restored = undefined;
+  }
+
+  #find(id: string | undefined): Chain | undefined {
+    const chain = id === undefined ? this.#current : this.#chains.get(id);
+    return this.conversation.tree.get(chain?.turn) && chain;
+  }
+
+  #hear(chain: Chain): void {
+    if (!chain.heard) this.onGap();
+    chain.heard = true;
+  }
+
+  /** An unknown chain can end only the turn that a snapshot left running. */
+  #endable(id: string | undefined): Chain | undefined {
+    const joins = this.#running !== undefined && this.#running === this.#restored;
+    const chain = joins ? this.chain(id) : this.#find(id);
+    if (chain) this.#hear(chain);
+    else this.onGap();
+    return chain;
+  }
+
+  #isRestoredInput(text: string | undefined): boolean {
+    const turn = this.conversation.tree.get(this.#restored);
+    return turn !== undefined && !turn.first && (text === undefined || text === turn.row.text);
+  }
+
+  #openTurn(): RowNode | undefined {
+    return this.conversation.tree.get(this.#restored ?? this.#running);
+  }
+
+  /** A turn starts a moment before history has its message, so history's last turn may be the one before. */
+  #unfinishedTurn(): string | undefined {
+    const turn = this.#openTurn();
+    return turn && !isAnswered(turn) ? turn.row.id : undefined;
   }
 
   #end(chain: Chain, cancelled: boolean): void {
     const { conversation } = this;
-    const stopped = cancelled || chain.phase === 'running' || conversation.status.stopping !== undefined;
     // The server answers some skill lines itself; those neither complete nor stop.
     const isSkillLine =
       !chain.hasRounds && conversation.tree.get(chain.turn)?.row.text.startsWith(':') === true;
-    const otherwise = isSkillLine && !cancelled ? undefined : stopped ? 'cancelled' : 'unknown';
-    const state = chain.failed ? 'failed' : chain.completed && !cancelled ? 'done' : otherwise;
-    chain.phase = 'ended';
+    const state = cancelled ? 'cancelled' : this.#outcome(chain, isSkillLine);
+    this.#retire(chain);
     if (chain.turn === this.#running) {
-      for (const folded of this.#chains.values()) if (folded.turn === chain.turn) folded.phase = 'ended';
-      this.#running = this.#unclaimed = undefined;
+      for (const other of this.#unended) if (other.turn === chain.turn) this.#retire(other);
+      this.#running = this.#restored = undefined;
     }
-    conversation.apply({
-      type: 'end',
-      id: chain.turn,
-      state,
-      unfinished: chain.gapped && state !== 'cancelled' ? 'unknown' : 'cancelled',
-    });
+    const unfinished = chain.gapped && state !== 'cancelled' ? 'unknown' : 'cancelled';
+    conversation.apply({ type: 'end', id: chain.turn, state, unfinished });
     if (!isSkillLine) conversation.apply({ type: 'update', id: chain.turn, patch: { usage: chain.usage } });
     conversation.setStatus({ stopping: undefined, activity: undefined });
+  }
+
+  /** A cancel shows only as an end with no `turn_completed`, which a gap can also explain. */
+  #outcome(chain: Chain, isSkillLine: boolean): RowState | undefined {
+    if (chain.failed) return 'failed';
+    if (chain.completed) return 'done';
+    if (isSkillLine) return undefined;
+    const stopped = chain.phase === 'running' || this.conversation.status.stopping !== undefined;
+    return stopped ? 'cancelled' : 'unknown';
+  }
+
+  #retire(chain: Chain): void {
+    chain.phase = 'ended';
+    this.#unended.delete(chain);
   }
 
   /** Ends the running turn when its end was not seen; history may have said how it went. */
@@ -151,11 +195,8 @@ export class Turns {
     const turn = this.conversation.tree.get(this.#running);
     this.#running = undefined;
     if (!turn) return;
-    const last = turn.children.findLast(
-      ({ row }) => row.kind === 'tools' || (row.kind === 'reply' && row.text),
-    )?.row;
-    const answered = last?.kind === 'reply' && (last.restored === true || last.state === 'done');
-    const state = turn.row.state === 'cancelled' ? 'cancelled' : answered ? undefined : 'unknown';
+    const unsure = isAnswered(turn) ? undefined : 'unknown';
+    const state = turn.row.state === 'cancelled' ? 'cancelled' : unsure;
     this.conversation.apply({ type: 'end', id: turn.row.id, state, unfinished: state ?? 'unknown' });
   }
 
@@ -165,9 +206,19 @@ export class Turns {
     this.conversation.apply({ type: 'update', id: turn, patch: { state: 'running' } });
   }
 
+  /** Takes up a chain whose start we never saw, in `turn` or else in one with no input. */
+  #join(id: string | undefined, turn: string | undefined): Chain {
+    if (turn === undefined) {
+      this.#restored = undefined;
+      this.onGap();
+    }
+    return this.#register(id, turn ?? this.#addTurn('', undefined, undefined), true);
+  }
+
   #register(id: string | undefined, turn: string, gapped: boolean): Chain {
     const chain = new Chain(this.conversation, this.newId, turn, gapped);
     this.#chains.set(id ?? this.newId(), chain);
+    this.#unended.add(chain);
     if (id === undefined) this.#current = chain;
     return chain;
   }
@@ -177,4 +228,12 @@ export class Turns {
     this.conversation.apply({ type: 'row', row: { id, kind: 'turn', text, origin, state } });
     return id;
   }
+}
+
+/** Whether the last of a turn's work is a whole reply. */
+function isAnswered(turn: RowNode): boolean {
+  const last = turn.children.findLast(
+    ({ row }) => row.kind === 'tools' || row.kind === 'message' || (row.kind === 'reply' && row.text),
+  )?.row;
+  return last !== undefined && isWholeReply(last);
 }

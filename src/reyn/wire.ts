@@ -35,10 +35,3 @@ export const chatPath = (agent: string): string => `/agui/chat/${encodeURICompon
 
 export const artifactPath = (agent: string, ref: string): string =>
   `/agents/${encodeURIComponent(agent)}/artifacts/${encodeURIComponent(ref)}`;
-
-/** History holds a skill line as the skill's expanded text, under a `[:name]` heading. */
-export function sameInput(typed: string, recorded: string): boolean {
-  if (typed === recorded || typed.trim() === recorded.trim()) return true;
-  const skill = /^\s*(:\S+)/.exec(typed)?.[1];
-  return skill !== undefined && recorded.startsWith(`[${skill}]`);
-}

@@ -1,0 +1,39 @@
+/** History holds a skill line as the skill's expanded text, under a `[:name]` heading. */
+const skillOf = (text: string): string | undefined => {
+  const [, typed, expanded] = /^\s*(?:(:\S+)|\[(:[^\s\]]+)\])/.exec(text) ?? [];
+  return typed ?? expanded;
+};
+
+/** Whether history's record of a message can be the message that was typed. */
+export function sameInput(typed: string, recorded: string): boolean {
+  if (typed.trim() === recorded.trim()) return true;
+  const skill = skillOf(typed);
+  return skill !== undefined && recorded.startsWith(`[${skill}]`);
+}
+
+/**
+ * How often each input has run. History carries no ids, so only a count that has grown can show
+ * that a message ran while we were away. Older pages do not count, as they would make it grow too.
+ */
+export class InputCounts {
+  #uncounted: string[] = [];
+  readonly #counts = new Map<string, number>();
+
+  restart(history: string[]): void {
+    this.#uncounted = history;
+    this.#counts.clear();
+  }
+
+  add(text: string): void {
+    this.#uncounted.push(text);
+  }
+
+  of(text: string): number {
+    for (const key of this.#uncounted.splice(0).map(inputKey))
+      this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
+    return this.#counts.get(inputKey(text)) ?? 0;
+  }
+}
+
+/** Equal for inputs that history cannot tell apart. */
+export const inputKey = (text: string): string => skillOf(text) ?? text.trim();

@@ -1,0 +1,19 @@
+/** A throwaway self-signed certificate for tests. Its key protects nothing. */
+export const certificate = {
+  cert: `-----BEGIN CERTIFICATE-----
+MIIBhTCCASugAwIBAgIUSCtPTmVzr/+/LbLggyUGGOmrmZEwCgYIKoZIzj0EAwIw
+FzEVMBMGA1UEAwwMdGVzdC5pbnZhbGlkMCAXDTI3MDEwNDExMDgzN1oYDzIxMjYx
+MjExMTEwODM3WjAXMRUwEwYDVQQDDAx0ZXN0LmludmFsaWQwWTATBgcqhkjOPQIB
+BggqhkjOPQMBBwNCAATI5hRejWCkQz8Subrxx+RMQvy3n89RSbn9nk2eq9pWNnQ5
+fM197vVE/ByQwrknL/oxOOpkfTS+wU+JS+ry6uiXo1MwUTAdBgNVHQ4EFgQU1GPa
+bu1YOhxfRVhO7g19W6fXp/MwHwYDVR0jBBgwFoAU1GPabu1YOhxfRVhO7g19W6fX
+p/MwDwYDVR0TAQH/BAUwAwEB/zAKBggqhkjOPQQDAgNIADBFAiEAiG1kbiVXQZDi
+8OWEzki+SwumIvHDEJ4Aug903HxuDhcCID2/z9O7ift6dOI2PgCPXUVl6q25e1po
+MVX2O/ObsqYh
+-----END CERTIFICATE-----`,
+  key: `-----BEGIN PRIVATE KEY-----
+MIGHAgEAMBMGByqGSM49AgEGCCqGSM49AwEHBG0wawIBAQQgpzfXrWbC5HWBSo+I
+O2ekDwYwJ1nj7tbO3sYbumsS4QGhRANCAATI5hRejWCkQz8Subrxx+RMQvy3n89R
+Sbn9nk2eq9pWNnQ5fM197vVE/ByQwrknL/oxOOpkfTS+wU+JS+ry6uiX
+-----END PRIVATE KEY-----`,
+};

@@ -1,0 +1,100 @@
+import { describe, expect, it } from 'vitest';
+import { exportJson, exportMarkdown } from '../../../src/conversation/export';
+import { HIDDEN_ANSWER } from '../../../src/conversation/prompts';
+import { connected, pass, restored } from '../../support/reyn';
+
+/** All that is shown, logged, recalled, stored or exported. */
+async function everything({ chat, conversation, logged, stored }) {
+  await pass(1_000);
+  const { tree, journal } = conversation;
+  return JSON.stringify([
+    exportJson(tree),
+    exportMarkdown(tree),
+    exportJson(journal.tree),
+    logged,
+    chat.recall,
+    chat.hint,
+    stored,
+  ]);
+}
+
+function asked(options) {
+  const made = connected(options);
+  made.wire.start('go');
+  made.wire.event('tool_called', { tool: 'install' });
+  made.wire.ask('p', 'Value?', [], 'mcp_install.secret');
+  return made;
+}
+
+function echo(wire, text) {
+  wire.event('user_answered_intervention', { intervention_id: 'p', answer_text: text });
+  wire.event('intervention_answer_submitted', { intervention_id: 'p', text });
+  wire.event('tool_returned', { tool: 'install', result: { text, raw: JSON.stringify({ text }) } });
+}
+
+describe.each(['zq-long-secret', 'zq"with\'quotes\\', 'zq42'])('the secret %s', (text) => {
+  it('goes to the server and nowhere else', async () => {
+    const made = asked();
+    expect(made.conversation.prompts.get('p').input).toBe('secret');
+    await made.chat.answer('p', { text });
+    echo(made.wire, text);
+    expect(made.wire.bodies[0].text).toBe(text);
+    expect(await everything(made)).toContain(HIDDEN_ANSWER);
+    expect(await everything(made)).not.toContain('zq');
+  });
+
+  it('is hidden when another client answers', async () => {
+    const made = asked();
+    echo(made.wire, text);
+    expect(await everything(made)).not.toContain('zq');
+  });
+
+  it('is hidden in history after a reload', async () => {
+    const { chat, stored } = asked();
+    await chat.dispose();
+    const _result = { result: `---\ntext: '${text.replaceAll("'", "''")}'\n---` };
+    const history = [
+      restored('user', 'go'),
+      restored('intervention_resolved', 'Value?', { intervention_id: 'p', _answer_label: text }),
+      restored('tool_call_started', 'install', { _result_kind: 'tool_call_completed', _result }),
+    ];
+    expect(await everything(connected({ stored, history }))).not.toContain('zq');
+  });
+});
+
+it('hides an old answer whose question asks for a secret, and shows other answers', async () => {
+  const record = (prompt, _answer_label) =>
+    restored('intervention_resolved', prompt, { prompt, _answer_label });
+  const shown = await everything(
+    connected({ history: [record('Your API key?', 'zq[1]key'), record('Name?', 'billing')] }),
+  );
+  expect(shown).toContain('billing');
+  expect(shown).not.toContain('zq');
+});
+
+it('does not return a rejected secret to the composer', async () => {
+  const made = asked();
+  made.wire.respond = () => {
+    made.wire.state({ pending_intervention_head: null });
+    return [409, { answered: false, reason: 'no match' }];
+  };
+  await expect(made.chat.answer('p', { text: 'zq-long-secret' })).rejects.toThrow('no longer waiting');
+  expect(made.chat.draft).toBe('');
+});
+
+it.each([200, 400])('keeps no trace of /answer after a %i', async (status) => {
+  const line = '/answer p zq-long-secret';
+  const made = asked();
+  made.wire.respond = () => [status, {}];
+  made.chat.setDraft(line);
+  expect(await everything(made)).not.toContain('zq');
+  made.chat.setDraft('');
+  await made.chat.submit(line);
+  expect(await everything(made)).not.toContain('zq');
+});
+
+it('neither recalls nor stores a misspelt /answer', async () => {
+  const { chat, stored } = asked();
+  await chat.submit('/anwser p zq-long-secret');
+  expect(JSON.stringify([chat.recall, stored])).not.toContain('zq');
+});

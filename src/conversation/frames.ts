@@ -3,8 +3,8 @@ import type { Queued } from './queue';
 import type { Row, RowPatch, RowState } from './rows';
 import type { Status } from './status';
 
-/** Whether history's record of a message is the message that was typed. */
-export type SameInput = (typed: string, recorded: string) => boolean;
+/** Whether history's record of a message can be the input shown, whose text may be unknown. */
+export type SameInput = (shown: Row, recorded: string) => boolean;
 
 /** The protocol-neutral changes that decoders emit. */
 export type Frame =

@@ -28,16 +28,21 @@ export function mergeHistory(
   let at = partial ? bestStart(shown, recorded, agrees) : 0;
   let matched = 0;
   const turnOf = new Map<Row, RowNode | undefined>();
+  const comesLater = (node: RowNode): boolean =>
+    node.row.kind === 'turn' &&
+    node.row.text !== '' &&
+    node.row.state !== undefined &&
+    recorded.slice(matched).some((row) => agrees(node, row));
   for (let node = shown[at]; node; node = shown[++at]) {
     const row = recorded[matched];
-    // Input that we never saw. What comes from outside, history may not hold at all.
-    const isUnnamed = isInput(node.row) && !node.row.text && row?.kind === 'turn';
-    const namesIt = isUnnamed && (!node.row.origin || agrees(shown[at + 1], recorded[matched + 1]));
-    if (row && (agrees(node, row) || namesIt)) {
+    // Input with no text fits any record, so it yields to the input after it.
+    const yields =
+      isInput(node.row) && !node.row.text && Boolean(shown[at + 1]?.row.text) && agrees(shown[at + 1], row);
+    if (row && agrees(node, row) && !yields) {
       confirm(tree, node, row);
       turnOf.set(row, node.turn);
       matched++;
-    } else if (!mayBeOmitted(node, row, recorded.length > 0)) {
+    } else if (!mayBeOmitted(node, row, recorded.length > 0) || comesLater(node)) {
       break;
     }
   }
@@ -66,7 +71,7 @@ const isRecorded = (row: Row): boolean =>
   isInput(row) || row.kind === 'tool' || (row.kind === 'reply' && row.text.trim() !== '');
 
 function isSame(shown: Row, recorded: Row, sameInput: SameInput): boolean {
-  if (isInput(shown)) return recorded.kind === 'turn' && sameInput(shown.text, recorded.text);
+  if (isInput(shown)) return recorded.kind === 'turn' && sameInput(shown, recorded.text);
   if (shown.kind !== recorded.kind) return false;
   if (shown.kind === 'tool') {
     return (
@@ -131,12 +136,16 @@ function mayBeOmitted(node: RowNode, instead: Row | undefined, hasHistory: boole
   const turn = node.turn?.row;
   if (!turn || node.row.restored) return false;
   if (!isInput(node.row)) {
-    return turn.state !== 'done' && (instead === undefined || instead.kind === 'turn');
+    // Live rows joined a restored turn by a guess, and the turn that history has next may be theirs.
+    const isLastWork = instead === undefined || (instead.kind === 'turn' && !turn.restored);
+    return turn.state !== 'done' && isLastWork;
   }
+  // History holds no input for a turn that a hook started.
+  if (hasHistory && !node.row.text) return node.row.origin !== undefined || node.first !== undefined;
   if (isOpen(turn)) return instead === undefined;
   if (!hasHistory || node.row.kind !== 'turn' || turn.state === 'cancelled') return false;
-  // Input that the server handled without the model, or that came from elsewhere.
-  return !node.row.text || !node.descendants().some(({ row }) => isRecorded(row));
+  // Input that the server handled without the model.
+  return !node.descendants().some(({ row }) => isRecorded(row));
 }
 
 function removeFrom(tree: RowTree, first: RowNode): void {

@@ -1,14 +1,11 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Row, RowPatch, RowState, Usage } from '../conversation/rows';
-import type { RowNode } from '../conversation/tree';
 import { asNumber, asString, asText, type JsonObject } from '../json';
 import { Calls, readCall, type CallReport } from './calls';
 import { Rounds, type Round } from './rounds';
+import { recentReplies } from './told';
 import { callFacts, editedLine, resultState } from './tools';
 import type { Lane } from './wire';
-
-/** How far back a display frame that trails a snapshot is looked for. */
-const LAGGING_TURNS = 8;
 
 /** The rows of one `chain_id`: Reyn's name for a turn. */
 export class Chain {
@@ -193,13 +190,10 @@ export class Chain {
     const reply = text.trim();
     if (!reply || (this.heard && !this.gapped)) return false;
     const { tree } = this.conversation;
-    const tells = ({ row }: RowNode): boolean =>
-      isWholeReply(row) && row.id !== round?.id && row.text.trim() === reply;
-    let turn = this.heard ? tree.get(this.turn) : tree.lastTurn;
-    for (let left = this.heard ? 1 : LAGGING_TURNS; turn && left > 0; left--, turn = turn.previous) {
-      if (turn.descendants().some(tells)) return true;
-    }
-    return false;
+    const last = this.heard ? tree.get(this.turn) : tree.root.last;
+    return [...recentReplies(last, this.heard)].some(
+      (row) => row.id !== round?.id && row.text.trim() === reply,
+    );
   }
 
   #row(id: string | undefined): Row | undefined {
@@ -210,8 +204,5 @@ export class Chain {
     this.conversation.apply({ type: 'update', id, patch });
   }
 }
-
-export const isWholeReply = (row: Row): boolean =>
-  row.kind === 'reply' && (row.restored === true || row.state === 'done');
 
 const groupId = (round: Round): string => `tools:${round.id}`;

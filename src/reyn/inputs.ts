@@ -1,15 +1,20 @@
+import type { SameInput } from '../conversation/frames';
+
 /** History holds a skill line as the skill's expanded text, under a `[:name]` heading. */
 const skillOf = (text: string): string | undefined => {
   const [, typed, expanded] = /^\s*(?:(:\S+)|\[(:[^\s\]]+)\])/.exec(text) ?? [];
   return typed ?? expanded;
 };
 
-/** Whether history's record of a message can be the message that was typed. */
-export function sameInput(typed: string, recorded: string): boolean {
+/** Input of this origin starts a turn, but never enters history. */
+export const UNRECORDED_ORIGIN = 'hook';
+
+export const sameInput: SameInput = ({ text: typed, origin }, recorded) => {
+  if (!typed) return origin !== UNRECORDED_ORIGIN;
   if (typed.trim() === recorded.trim()) return true;
   const skill = skillOf(typed);
   return skill !== undefined && recorded.startsWith(`[${skill}]`);
-}
+};
 
 /**
  * How often each input has run. History carries no ids, so only a count that has grown can show

@@ -1,7 +1,9 @@
 import type { Conversation } from '../conversation/conversation';
 import type { RowState } from '../conversation/rows';
 import type { RowNode } from '../conversation/tree';
-import { Chain, isWholeReply } from './chain';
+import { Chain } from './chain';
+import { UNRECORDED_ORIGIN } from './inputs';
+import { isAnswered } from './told';
 
 export interface TurnStart {
   readonly chain: string | undefined;
@@ -19,6 +21,7 @@ export class Turns {
   /** The row of the turn that is running. */
   #running: string | undefined;
   #current: Chain | undefined;
+  #nameless: Chain | undefined;
   /** The last turn of the last snapshot, where chains that we never saw start go on. */
   #restored: string | undefined;
 
@@ -60,7 +63,8 @@ export class Turns {
       this.active(id);
       return false;
     }
-    if (beforeSnapshot || (text === undefined && origin === undefined)) this.onGap();
+    // No event carries the text of input from outside; history does, except for a hook's.
+    if (beforeSnapshot || (text === undefined && origin !== UNRECORDED_ORIGIN)) this.onGap();
     if (this.#current?.completed && this.#current.phase !== 'ended') this.#end(this.#current, false);
 
     // A snapshot's `turn_active` may be the work of this very start.
@@ -76,6 +80,7 @@ export class Turns {
     this.#restored = undefined;
     this.#current = this.#register(id, this.#addTurn(text ?? '', origin, 'running'), false);
     this.#current.phase = 'running';
+    this.#nameless = id === undefined ? this.#current : undefined;
     this.#running = this.#current.turn;
     return true;
   }
@@ -105,7 +110,10 @@ export class Turns {
     const isSameTurn = last !== undefined && last.id === this.#running;
     if (busy && standingStill && isSameTurn) return;
     const goesOn = busy && last !== undefined && (isSameTurn || last.state === undefined);
-    if (!goesOn || !isSameTurn) this.#closeUnobserved();
+    if (!goesOn || !isSameTurn) {
+      this.#closeUnobserved();
+      this.#nameless = undefined;
+    }
     this.#restored = goesOn || last?.restored || isSameTurn ? last.id : undefined;
     for (const [id, chain] of this.#chains) {
       // STATE is read after history, so even an idle snapshot can be followed by the end of a chain.
@@ -122,12 +130,21 @@ export class Turns {
   reset(): void {
     this.#chains.clear();
     this.#unended.clear();
-    this.#running = this.#current = this.#restored = undefined;
+    this.#running = this.#current = this.#nameless = this.#restored = undefined;
   }
 
   #find(id: string | undefined): Chain | undefined {
-    const chain = id === undefined ? this.#current : this.#chains.get(id);
+    const chain = id === undefined ? this.#current : (this.#chains.get(id) ?? this.#name(id));
     return this.conversation.tree.get(chain?.turn) && chain;
+  }
+
+  /** A hook's turn starts and settles under no chain id, but its work comes under a new one. */
+  #name(id: string): Chain | undefined {
+    const chain = this.#nameless;
+    if (!chain) return undefined;
+    this.#nameless = undefined;
+    this.#chains.set(id, chain);
+    return chain;
   }
 
   #hear(chain: Chain): void {
@@ -146,7 +163,7 @@ export class Turns {
 
   #isRestoredInput(text: string | undefined): boolean {
     const turn = this.conversation.tree.get(this.#restored);
-    return turn !== undefined && !turn.first && (text === undefined || text === turn.row.text);
+    return turn !== undefined && !turn.first && text === turn.row.text;
   }
 
   #openTurn(): RowNode | undefined {
@@ -156,7 +173,10 @@ export class Turns {
   /** A turn starts a moment before history has its message, so history's last turn may be the one before. */
   #unfinishedTurn(): string | undefined {
     const turn = this.#openTurn();
-    return turn && !isAnswered(turn) ? turn.row.id : undefined;
+    if (!turn || isAnswered(turn)) return undefined;
+    // A turn that we watched start has a chain that we know.
+    const isTaken = turn.row.id === this.#restored && !turn.row.restored;
+    return isTaken ? undefined : turn.row.id;
   }
 
   #end(chain: Chain, cancelled: boolean): void {
@@ -228,12 +248,4 @@ export class Turns {
     this.conversation.apply({ type: 'row', row: { id, kind: 'turn', text, origin, state } });
     return id;
   }
-}
-
-/** Whether the last of a turn's work is a whole reply. */
-function isAnswered(turn: RowNode): boolean {
-  const last = turn.children.findLast(
-    ({ row }) => row.kind === 'tools' || row.kind === 'message' || (row.kind === 'reply' && row.text),
-  )?.row;
-  return last !== undefined && isWholeReply(last);
 }

@@ -65,7 +65,8 @@ function tells(row, { line, path, outcome, ending, optional }) {
     const endUnseen = optional && (row.state === 'cancelled' || row.state === 'unknown');
     return (row.subject ?? path) === path && (row.state === outcome || endUnseen);
   }
-  return row.state !== 'done' || ending.outcome === 'done';
+  // History shows a hook's work as part of the turn before it.
+  return row.state !== 'done' || ending.outcome === 'done' || ending.hookFollows;
 }
 
 function checkMessages({ chat, rows, server, network, typed }) {

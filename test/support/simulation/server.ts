@@ -84,6 +84,13 @@ export class Server {
     return OK;
   }
 
+  /** Starts a turn that no operator asked for. */
+  wake(message) {
+    if (!this.up || this.turn) return;
+    this.turn = playTurn(this, message);
+    this.#resume();
+  }
+
   /** Keeps the history, and loses all else. */
   restart(downtime) {
     if (this.#step) this.#step.cleared = true;

@@ -51,6 +51,9 @@ const ACTIONS = {
     server.up && server.post(OPERATOR, { type: 'user_message', text: `Theirs ${server.newId()}` }),
   operatorCancels: ({ server }) =>
     server.post(OPERATOR, { type: 'cancel_queued', msg_id: server.queue[0]?.msg_id }),
+  hook: ({ server }) => server.wake({ kind: 'hook' }),
+  cron: ({ server }) =>
+    server.wake({ kind: 'cron', text: `Cron ${server.newId()}`, chain_id: server.newId() }),
   operatorSeizes({ server }) {
     server.detach(OPERATOR);
     server.attach(OPERATOR);

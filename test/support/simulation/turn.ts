@@ -4,21 +4,26 @@
  */
 export function* playTurn(server, message) {
   const { random } = server;
-  const { chain_id } = message;
+  // A hook's turn has no input in history, and no chain id on its start and end.
+  const { kind = 'user', text, chain_id = null } = message;
+  const workId = chain_id ?? server.newId();
   const ending = { outcome: 'interrupted' };
-  const turn = { line: `input ${message.text}`, optional: true, ending };
-  server.truth.push(turn);
+  const turn = { line: `input ${text}`, optional: true, ending };
+  if (text) server.truth.push(turn);
+  else
+    for (const earlier of server.truth.filter((entry) => entry.ending).slice(-1))
+      earlier.ending.hookFollows = true;
   yield random.upTo(4);
-  server.event('turn_started', { kind: 'user', chain_id, seq: ++server.seq });
+  server.event('turn_started', { kind, chain_id, seq: ++server.seq });
   server.active = true;
   yield random.upTo(4);
-  server.record(turn, 'user', message.text);
+  if (text) server.record(turn, 'user', text);
   server.cancellable = true;
   try {
-    ending.outcome = yield* playRounds(server, chain_id, ending);
+    ending.outcome = yield* playRounds(server, workId, ending);
     server.cancellable = false;
     if (ending.outcome === 'done') {
-      server.event('turn_completed', { chain_id });
+      server.event('turn_completed', { chain_id: workId });
       if (random.chance(0.15)) yield 'prompt';
     }
   } catch {
@@ -26,7 +31,7 @@ export function* playTurn(server, message) {
     server.record({}, 'system', 'Turn interrupted by user.');
   }
   server.active = server.cancellable = false;
-  server.event('turn_settled', { kind: 'user', chain_id });
+  server.event('turn_settled', { kind, chain_id });
 }
 
 function* playRounds(server, chain_id, ending) {

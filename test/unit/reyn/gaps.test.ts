@@ -85,6 +85,58 @@ it('ends a turn on an idle snapshot, though the same prompt is still pending', a
   expect(lines()).toEqual(['turn go [unknown]']);
 });
 
+it("follows a hook's turn, whose work names a chain that its start and end do not", async () => {
+  const { wire, lines } = connected({ history: exchange('a') });
+  wire.event('turn_started', { kind: 'hook', chain_id: null });
+  wire.event('turn_completed', { chain_id: 'work' });
+  wire.event('turn_settled', { kind: 'hook', chain_id: null });
+  wire.display('agent', 'Linted.', { chain_id: 'work' });
+  await pass(5_000);
+  expect(wire.streams).toHaveLength(1);
+  await wire.reconnect([...exchange('a'), restored('agent', 'Linted.')]);
+  expect(lines().slice(2)).toEqual(['turn hook [done]', 'reply Linted. [done]']);
+});
+
+it("takes a running cron turn's text from history, and keeps its rows", async () => {
+  const { wire, lines } = connected();
+  wire.event('turn_started', { kind: 'cron' });
+  wire.event('tool_called', { tool: 'read' });
+  await wire.reconnect([restored('user', 'nightly')], BUSY);
+  expect(lines()).toEqual(['turn cron nightly [running]', 'tool read [running]']);
+});
+
+it('shows a message once when history holds an unseen turn before it', async () => {
+  const { wire, lines } = connected();
+  wire.start('ask b');
+  wire.event('turn_completed');
+  wire.event('turn_settled');
+  await wire.reconnect(['a', 'b'].flatMap(exchange));
+  expect(lines().filter((line) => line.startsWith('turn'))).toEqual(['turn ask a', 'turn ask b']);
+});
+
+it('finds a trailing reply in the part of its turn before a folded message', () => {
+  const { wire, lines } = connected({
+    history: [...exchange('a'), call('x'), restored('user', 'folded')],
+    state: BUSY,
+  });
+  wire.event('tool_called', { tool: 'next' });
+  wire.display('agent', 'reply a', { chain_id: 'c', dispatched_tool_calls: true });
+  expect(lines().slice(3)).toEqual(['turn folded [running]', 'tool next [running]']);
+});
+
+it("shows a new reply that equals an earlier turn's", () => {
+  const { wire, lines } = connected({ history: [...exchange('a'), restored('user', 'again')], state: BUSY });
+  wire.finish('reply a');
+  expect(lines().slice(2)).toEqual(['turn again [done]', 'reply reply a [done]']);
+});
+
+it('moves rows that joined a failed turn to their own, once history has it', async () => {
+  const { wire, lines } = connected({ history: [restored('user', 'failed')], state: BUSY });
+  wire.event('agent_delta', { text: 'reply b', round_index: 1 });
+  await wire.reconnect([restored('user', 'failed'), ...exchange('b')]);
+  expect(lines()).toEqual(['turn failed [unknown]', 'turn ask b', 'reply reply b']);
+});
+
 it("does not trust a head that ran ahead of the turn's events", async () => {
   const { wire } = connected();
   const state = { ...BUSY, pending_intervention_head: { id: 'p', prompt: 'Run?' } };

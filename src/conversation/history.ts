@@ -22,7 +22,7 @@ export function mergeHistory(
   if (tree.size === 0) return nest(tree, rows, undefined, undefined);
   const shown = tree.root.descendants().filter(({ row }) => isRecorded(row));
   const agrees = (node: RowNode | undefined, row: Row | undefined): boolean =>
-    node !== undefined && row !== undefined && isSame(node.row, row, sameInput);
+    node !== undefined && row !== undefined && isSame(node, row, sameInput);
   const recorded = rows.filter(isRecorded);
 
   let at = partial ? bestStart(shown, recorded, agrees) : 0;
@@ -36,8 +36,7 @@ export function mergeHistory(
   for (let node = shown[at]; node; node = shown[++at]) {
     const row = recorded[matched];
     // Input with no text fits any record, so it yields to the input after it.
-    const yields =
-      isInput(node.row) && !node.row.text && Boolean(shown[at + 1]?.row.text) && agrees(shown[at + 1], row);
+    const yields = isInput(node.row) && !node.row.text && agrees(nextNamedInput(shown, at), row);
     if (row && agrees(node, row) && !yields) {
       confirm(tree, node, row);
       turnOf.set(row, node.turn);
@@ -70,7 +69,15 @@ export function mergeHistory(
 const isRecorded = (row: Row): boolean =>
   isInput(row) || row.kind === 'tool' || (row.kind === 'reply' && row.text.trim() !== '');
 
-function isSame(shown: Row, recorded: Row, sameInput: SameInput): boolean {
+function nextNamedInput(shown: readonly RowNode[], after: number): RowNode | undefined {
+  for (let at = after + 1, node = shown[at]; node; node = shown[++at]) {
+    if (isInput(node.row)) return node.row.text ? node : undefined;
+  }
+  return undefined;
+}
+
+function isSame(node: RowNode, recorded: Row, sameInput: SameInput): boolean {
+  const shown = node.row;
   if (isInput(shown)) return recorded.kind === 'turn' && sameInput(shown, recorded.text);
   if (shown.kind !== recorded.kind) return false;
   if (shown.kind === 'tool') {
@@ -79,11 +86,12 @@ function isSame(shown: Row, recorded: Row, sameInput: SameInput): boolean {
       (shown.args === undefined || JSON.stringify(shown.args) === JSON.stringify(recorded.args))
     );
   }
-  const streamed = shown.state !== 'done' && !shown.restored;
-  return (
-    shown.text.trim() === recorded.text.trim() ||
-    (streamed && (shown.partial === true || recorded.text.startsWith(shown.text)))
-  );
+  if (shown.text.trim() === recorded.text.trim()) return true;
+  // Text that broke off with its turn was never finished, however like a later reply it begins.
+  const turnState = node.turn?.row.state;
+  const wentOn =
+    shown.state !== 'done' && !shown.restored && (turnState === 'running' || turnState === 'done');
+  return wentOn && (shown.partial === true || recorded.text.startsWith(shown.text));
 }
 
 /** Where the newest page begins among the rows shown: the start that agrees for longest. */

@@ -41,8 +41,14 @@ export class Turns {
     return this.#chains.has(id);
   }
 
+  /** The chain for a display frame. */
   chain(id: string | undefined): Chain {
-    return this.#find(id) ?? this.#join(id, this.#openTurn()?.row.id);
+    if (id !== undefined && !this.knows(id) && this.#nameless) {
+      // It may as well trail an earlier turn, so only an event gives the chain its name.
+      this.#nameless.heard = false;
+      return this.#nameless;
+    }
+    return this.#findOrJoin(id);
   }
 
   /** The chain, for an event that shows it to be running. */
@@ -115,10 +121,12 @@ export class Turns {
       this.#nameless = undefined;
     }
     this.#restored = goesOn || last?.restored || isSameTurn ? last.id : undefined;
-    for (const [id, chain] of this.#chains) {
+    for (const chain of this.#unended) {
       // STATE is read after history, so even an idle snapshot can be followed by the end of a chain.
-      if (chain.phase !== 'ended' && last && (goesOn || chain.heard)) chain.resume(last.id);
+      if (last && (goesOn || chain.heard)) chain.resume(last.id);
       else this.#retire(chain);
+    }
+    for (const [id, chain] of this.#chains) {
       chain.heard = false;
       if (!this.conversation.tree.get(chain.turn)) this.#chains.delete(id);
     }
@@ -138,6 +146,10 @@ export class Turns {
     return this.conversation.tree.get(chain?.turn) && chain;
   }
 
+  #findOrJoin(id: string | undefined): Chain {
+    return this.#find(id) ?? this.#join(id, this.#openTurn()?.row.id);
+  }
+
   /** A hook's turn starts and settles under no chain id, but its work comes under a new one. */
   #name(id: string): Chain | undefined {
     const chain = this.#nameless;
@@ -155,7 +167,7 @@ export class Turns {
   /** An unknown chain can end only the turn that a snapshot left running. */
   #endable(id: string | undefined): Chain | undefined {
     const joins = this.#running !== undefined && this.#running === this.#restored;
-    const chain = joins ? this.chain(id) : this.#find(id);
+    const chain = joins ? this.#findOrJoin(id) : this.#find(id);
     if (chain) this.#hear(chain);
     else this.onGap();
     return chain;

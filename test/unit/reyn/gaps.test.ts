@@ -137,6 +137,33 @@ it('moves rows that joined a failed turn to their own, once history has it', asy
   expect(lines()).toEqual(['turn failed [unknown]', 'turn ask b', 'reply reply b']);
 });
 
+it("does not finish a cancelled turn's text with a hook's reply that begins alike", async () => {
+  const { wire, lines } = connected();
+  wire.start('go');
+  wire.event('agent_delta', { text: 'I', round_index: 1 });
+  wire.event('turn_settled');
+  wire.event('turn_started', { kind: 'hook', chain_id: null });
+  wire.finish('I linted.', 'work');
+  await wire.reconnect([restored('user', 'go'), restored('agent', 'I linted.')]);
+  expect(lines().filter((line) => line.includes('linted'))).toHaveLength(1);
+});
+
+it("does not give a hook's turn a reply that trails the snapshot", () => {
+  const { wire, lines } = connected({ history: exchange('a') });
+  wire.event('turn_started', { kind: 'hook', chain_id: null });
+  wire.display('agent', 'reply a', { chain_id: 'a' });
+  expect(lines().slice(2)).toEqual(['turn hook [running]']);
+});
+
+it("does not give a turn with no input the next turn's text", async () => {
+  const { wire, lines } = connected({ history: exchange('a'), state: BUSY });
+  wire.event('tool_called', { tool: 'read' });
+  wire.event('turn_settled');
+  wire.start('next', 'next');
+  await wire.reconnect([...exchange('a'), restored('user', 'next')], BUSY);
+  expect(lines().slice(2)).toEqual(['turn [cancelled]', 'tool read [cancelled]', 'turn next [running]']);
+});
+
 it("does not trust a head that ran ahead of the turn's events", async () => {
   const { wire } = connected();
   const state = { ...BUSY, pending_intervention_head: { id: 'p', prompt: 'Run?' } };

@@ -1,28 +1,20 @@
 /** Bundles the host and the page into `dist`, with the licences of what went in. */
-import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Metafile } from 'esbuild';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const debug = process.argv.includes('--debug');
 const shared = {
   bundle: true,
+  format: 'esm',
+  splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
   minify: !debug,
   sourcemap: debug,
   metafile: true,
   legalComments: 'none',
   logLevel: 'warning',
 } satisfies BuildOptions;
-
-/** Host modules that load on first use. Each is a bundle of its own, so it shares no state with the rest. */
-const LAZY = ['demo/server', 'chat/fileSearch'];
-const lazyModules: Plugin = {
-  name: 'lazy-modules',
-  setup: (plugin) =>
-    plugin.onResolve({ filter: new RegExp(`^\\.\\./(${LAZY.join('|')})$`) }, ({ path }) => ({
-      path: `${path.slice(1)}.js`,
-      external: true,
-    })),
-};
 
 async function notices(metafiles: readonly Metafile[]): Promise<string> {
   const inputs = metafiles.flatMap(({ outputs }) =>
@@ -44,31 +36,46 @@ async function notices(metafiles: readonly Metafile[]): Promise<string> {
   );
 }
 
+/** esbuild splits only ES modules, and VS Code is surest with CommonJS, so the split files are converted. */
+async function buildHost(): Promise<Metafile> {
+  const host = { platform: 'node', target: 'node22', outdir: 'dist' } as const;
+  const { metafile } = await build({
+    ...shared,
+    ...host,
+    entryPoints: ['src/extension.ts'],
+    external: ['vscode'],
+  });
+  const entryPoints = Object.keys(metafile.outputs).filter((path) => path.endsWith('.js'));
+  await build({
+    ...shared,
+    ...host,
+    entryPoints,
+    bundle: false,
+    splitting: false,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    allowOverwrite: true,
+  });
+  return metafile;
+}
+
+async function buildPage(): Promise<Metafile> {
+  const { metafile } = await build({
+    ...shared,
+    entryPoints: ['webview/main.tsx'],
+    outdir: 'dist/page',
+    target: 'chrome134',
+    loader: { '.ttf': 'file' },
+  });
+  return metafile;
+}
+
 async function main(): Promise<void> {
   await rm('dist', { recursive: true, force: true });
-  const results = await Promise.all([
-    build({
-      ...shared,
-      entryPoints: ['src/extension.ts', ...LAZY.map((module) => `src/${module}.ts`)],
-      plugins: [lazyModules],
-      supported: { 'dynamic-import': false },
-      outdir: 'dist',
-      platform: 'node',
-      target: 'node22',
-      external: ['vscode'],
-    }),
-    build({
-      ...shared,
-      entryPoints: ['webview/main.tsx'],
-      outdir: 'dist/page',
-      format: 'esm',
-      target: 'chrome134',
-      splitting: true,
-      chunkNames: 'chunks/[name]-[hash]',
-      loader: { '.ttf': 'file' },
-    }),
-  ]);
-  await writeFile('dist/THIRD-PARTY-NOTICES.txt', await notices(results.map(({ metafile }) => metafile)));
+  await writeFile(
+    'dist/THIRD-PARTY-NOTICES.txt',
+    await notices(await Promise.all([buildHost(), buildPage()])),
+  );
 }
 
 void main();

@@ -43,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     vscode.window.onDidChangeWindowState(() => chats.all.forEach(({ chat }) => chat.connection.wake?.())),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('reyn')) for (const view of views.all) view.presenter?.refresh();
+      if (change.affectsConfiguration('reyn')) workbench.applySettings();
     }),
   );
   const startsOnDemo = process.env.REYN_VSCODE_DEMO === '1';

@@ -29,7 +29,7 @@ export function receive(message: HostMessage): void {
     case 'returned':
       return setDraft(joinDrafts(message.text, store.draft.value));
     case 'focus':
-      return store.focusOn(message.target);
+      return whenFocused(() => store.focusOn(message.target));
     case 'files':
       store.files.value = message;
       return;
@@ -37,6 +37,12 @@ export function receive(message: HostMessage): void {
       if (message.paths.length > 0)
         store.existingPaths.value = new Set([...store.existingPaths.value, ...message.paths]);
   }
+}
+
+/** A page that loads slowly must not take the keyboard back from where the user has gone since. */
+function whenFocused(action: () => void): void {
+  if (document.hasFocus()) action();
+  else addEventListener('focus', action, { once: true });
 }
 
 function start(): void {
@@ -67,7 +73,9 @@ function update({
   if (found) store.found.value = found;
   if (announce) store.announcements.value = announce;
   if (goTo) {
-    store.goTo.value = goTo;
-    store.cursor.value = number === 1 ? undefined : (goTo.row ?? undefined);
+    // A fresh page is told the row that was at the top of the last one.
+    const isFresh = number === 1;
+    store.goTo.value = { ...goTo, atTop: isFresh };
+    store.cursor.value = isFresh ? undefined : (goTo.row ?? undefined);
   }
 }

@@ -33,7 +33,7 @@ export const existingPaths = signal<ReadonlySet<string>>(new Set());
 export const announcements = signal<readonly string[]>([]);
 
 /** Requests. Each is a new object, so that the same request can come twice. */
-export const goTo = signal<{ readonly row: string | null }>({ row: null });
+export const goTo = signal<{ readonly row: string | null; readonly atTop?: boolean }>({ row: null });
 export const focusRequest = signal<{ readonly target: 'composer' | 'find' } | undefined>(undefined);
 
 export function focusOn(target: 'composer' | 'find'): void {

@@ -5,8 +5,8 @@ import { Viewport } from '../conversation/viewport';
 import type { HostMessage, Panel } from '../messages';
 import type { Chat, ChatEvent } from './chat';
 
-/** Eighteen updates a second read as smooth; the first after a pause goes at once. */
-export const UPDATE_INTERVAL = 55;
+/** Seventeen updates a second read as smooth; the first after a pause goes at once. */
+export const UPDATE_INTERVAL = 59;
 const PREVIEW_LENGTH = 2_000;
 
 type Update = Extract<HostMessage, { type: 'update' }>;

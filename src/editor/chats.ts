@@ -1,15 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { AguiConnection } from '../agui/connection';
-import { ThreadStore } from '../agui/store';
 import { Chat, type ChatOptions } from '../chat/chat';
-import type { Dialogs } from '../chat/connection';
+import type { ChatContext, Connection, Dialogs } from '../chat/connection';
 import { isStuck } from '../conversation/queue';
 import { withoutTokens } from '../net/credential';
-import { httpClient, type Endpoint } from '../net/http';
-import { RecordingConnection } from '../recording/connection';
-import type { Entry } from '../recording/read';
+import { httpClient, type Endpoint, type Http } from '../net/http';
 import { ReynConnection } from '../reyn/connection';
 import type { Credentials } from './credentials';
 import { serverId, type Server } from './servers';
@@ -22,6 +18,8 @@ export interface OpenChat {
   readonly endpoint: Endpoint;
   server?: Server;
 }
+
+type Connector = (context: ChatContext, http: Http) => Connection;
 
 export const chatKey = (server: Server): string =>
   JSON.stringify([serverId(server), server.protocol === 'reyn' ? server.agent : '']);
@@ -59,15 +57,21 @@ export class Chats {
 
   async open(server: Server): Promise<OpenChat> {
     const key = chatKey(server);
-    const credential = await this.credentials.get(server);
-    const open = this.#open.get(key) ?? this.#create(key, server);
+    const [credential, connect] = await Promise.all([this.credentials.get(server), this.#connector(server)]);
+    const open = this.#open.get(key) ?? this.#create(key, server, connect);
     open.server = server;
     Object.assign(open.endpoint, { credential, fingerprint: server.fingerprint });
     open.chat.connection.open();
     return open;
   }
 
-  openRecording(title: string, entries: readonly Entry[]): OpenChat {
+  /** Throws when the text holds no event. */
+  async openRecording(title: string, text: string): Promise<OpenChat> {
+    const [{ readRecording }, { RecordingConnection }] = await Promise.all([
+      import('../recording/read'),
+      import('../recording/connection'),
+    ]);
+    const entries = readRecording(text);
     const storage = { read: () => undefined, write: () => Promise.resolve() };
     const open = this.#add(
       { key: randomUUID(), title, endpoint: { url: '' } },
@@ -89,25 +93,32 @@ export class Chats {
     await Promise.all(this.all.map((open) => this.close(open)));
   }
 
-  #create(key: string, server: Server): OpenChat {
-    const { workspaceState, globalStorageUri } = this.context;
-    const endpoint: Endpoint = { url: server.url };
-    const http = httpClient(endpoint);
-    const threads = join(
-      globalStorageUri.fsPath,
+  /** AG-UI's code loads on first use. */
+  async #connector({ protocol, url, agent, checkOrder }: Server): Promise<Connector> {
+    if (protocol === 'reyn') return (context, http) => new ReynConnection(context, http, agent);
+    const [{ AguiConnection }, { ThreadStore }] = await Promise.all([
+      import('../agui/connection'),
+      import('../agui/store'),
+    ]);
+    const folder = join(
+      this.context.globalStorageUri.fsPath,
       'threads',
-      createHash('sha256').update(server.url).digest('hex').slice(0, 16),
+      createHash('sha256').update(url).digest('hex').slice(0, 16),
     );
+    return (context, http) =>
+      new AguiConnection(context, http, new ThreadStore(folder), checkOrder !== false);
+  }
+
+  #create(key: string, server: Server, connect: Connector): OpenChat {
+    const { workspaceState } = this.context;
+    const endpoint: Endpoint = { url: server.url };
     return this.#add(
       { key, title: server.name, endpoint, server },
       {
         read: () => workspaceState.get(`chat ${key}`),
         write: (saved) => workspaceState.update(`chat ${key}`, saved),
       },
-      (context) =>
-        server.protocol === 'reyn'
-          ? new ReynConnection(context, http, server.agent)
-          : new AguiConnection(context, http, new ThreadStore(threads), server.checkOrder !== false),
+      (context) => connect(context, httpClient(endpoint)),
     );
   }
 

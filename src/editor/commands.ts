@@ -2,7 +2,6 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Attachment } from '../chat/attachments';
 import { asString } from '../json';
-import { readRecording } from '../recording/read';
 import { answerPrompt } from './answerPrompt';
 import type { OpenChat } from './chats';
 import { chooseServer } from './chooseServer';
@@ -62,9 +61,10 @@ export function registerCommands(
     if (!uri) return;
     if ((await vscode.workspace.fs.stat(uri)).size > MAX_RECORDING_BYTES)
       throw new Error(t('A recording can be at most 256 MiB.'));
-    const entries = readRecording(await vscode.workspace.decode(await vscode.workspace.fs.readFile(uri)));
+    const text = await vscode.workspace.decode(await vscode.workspace.fs.readFile(uri));
+    const open = await chats.openRecording(safeFileName(uri.path), text);
     const view = views.addTab();
-    await workbench.show(view, chats.openRecording(safeFileName(uri.path), entries));
+    await workbench.show(view, open);
     await views.reveal(view);
   }
 

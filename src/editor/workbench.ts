@@ -90,6 +90,17 @@ export class Workbench {
     if (this.views.sidebar.open === open) await this.context.workspaceState.update(SIDEBAR_STATE, undefined);
   }
 
+  /** The settings have changed. What needs no new connection takes effect at once. */
+  applySettings(): void {
+    const saved = savedServers();
+    for (const open of this.chats.all) {
+      const { server } = open;
+      const entry = server && saved.find((each) => serverId(each) === serverId(server));
+      if (entry) open.server = { ...server, root: entry.root };
+    }
+    for (const view of this.views.all) view.presenter?.refresh();
+  }
+
   /** Brings a chat into sight, in the sidebar if no view has it. */
   async reveal(open: OpenChat, preserveFocus = false): Promise<void> {
     const [view = this.views.sidebar] = this.views.showing(open.key);

@@ -6,6 +6,9 @@ import { longHistory } from '../support/editorServers';
 const editor = useEditor({ files: { 'src/app.py': 'def greet(name):\n    return f"Hello, {name}!"\n' } });
 const THEMES = { dark: 'Dark Modern', light: 'Light Modern', 'high-contrast': 'Dark High Contrast' };
 
+const rows = (line) => Array.from({ length: 20 }, (_, n) => line(n)).join('\n');
+const LONG = `${rows((n) => `${n + 1}. An item`)}\n\n| Id | Note |\n|--:|---|\n${rows((n) => `| ${n} | Note ${n} here |`)}`;
+
 async function violations(panel) {
   const body = panel.locator('body');
   await body.evaluate((_body, source) => globalThis.axe || (0, eval)(source), axe.source);
@@ -62,7 +65,10 @@ test.each(Object.entries(THEMES))(
     await editor.command('Preferences: Color Theme');
     await editor.quick.locator('input').first().fill(theme);
     await editor.pick(theme);
-    await editor.chatWith();
+    await editor.chatWith({ script: { long: [{ text: LONG }] } });
+    await editor.say('long');
+    await editor.log.getByRole('cell', { name: 'Note 19 ' }).waitFor();
+    await editor.screenshot(`${name}-long`, editor.page.locator('.part.sidebar'));
     await editor.say('markdown');
     await editor.log.getByRole('img', { name: 'Diagram' }).waitFor();
     await editor.say('Rename greet');

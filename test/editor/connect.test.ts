@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { useEditor } from '../support/editorFixture';
+import { isFocused, useEditor } from '../support/editorFixture';
 import { listen, reynServer } from '../support/editorServers';
 
 const editor = useEditor({ env: { REYN_AGUI_HEARTBEAT_INTERVAL_S: '1' } });
@@ -11,6 +11,7 @@ test('the demo runs a turn with reasoning, tools, a prompt and a command', async
   await editor.command('Reyn: Try the Demo');
   await editor.status.getByText('Scripted demo').waitFor();
   await editor.connected();
+  await expect.poll(() => isFocused(editor.composer)).toBe(true);
   await editor.say('Rename greet');
   await editor
     .prompt(/^Prompt: Write access/)

@@ -105,7 +105,7 @@ test('a terminal selection is attached, and the clipboard is left as it was', as
   await chip('Terminal selection').waitFor();
   expect(await sent(server, 'Why')).toContain('42out');
   expect(await editor.clipboard()).toBe('kept');
-  await editor.command('View: Close Panel');
+  await editor.command('View: Toggle Panel Visibility');
 });
 
 test('paths open at their line if they are in the workspace, and are not guessed at otherwise', async () => {

@@ -71,6 +71,7 @@ test('hostile text loads nothing, runs nothing and poses as nothing', async () =
   await editor.log.getByText('Over.').waitFor();
   await editor.log.getByRole('button', { name: 'Thought' }).click();
   await editor.log.locator('.tool .heading').click();
+  for (const diagram of await editor.log.locator('.diagram').all()) await diagram.scrollIntoViewIfNeeded();
   await editor.log.getByRole('img', { name: 'Diagram' }).first().waitFor();
   await editor.log.getByText(/\brun\b/).click({ position: { x: 2, y: 2 } });
   await pause(1_000);

@@ -66,7 +66,7 @@ test('a tab has a server of its own, and comes back after a restart', async () =
   await tab.getByRole('img', { name: 'Connected', exact: true }).waitFor();
   await tab.getByLabel('Message', { exact: true }).fill('markdown');
   await tab.getByLabel('Message', { exact: true }).press('Enter');
-  await tab.getByText('Highlighted line by line').waitFor();
+  await tab.getByRole('log').getByText('Highlighted line by line').waitFor();
   await editor.page.waitForTimeout(1_500);
 
   await editor.reload();

@@ -37,7 +37,6 @@ export async function openEditor({
   extensions = [VSIX],
   restricted = false,
   args = [],
-  prepare,
   locale = 'en-US',
 } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'reyn-'));
@@ -48,7 +47,6 @@ export async function openEditor({
   for (const [path, content] of Object.entries(files)) write(join(workspace, path), content);
   setUser({ 'security.workspace.trust.startupPrompt': 'never' });
   write(machineSettings, machine);
-  await prepare?.({ profile, workspace });
 
   const server = await startCodeServer({
     profile,
@@ -77,6 +75,7 @@ export async function openEditor({
     page,
     quick,
     setUser,
+    setMachine: (settings) => write(machineSettings, settings),
     /** The page of the view that is visible at `index`. */
     panelAt: (index) =>
       page

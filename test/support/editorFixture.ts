@@ -14,6 +14,11 @@ export function useEditor(options = {}) {
       ),
   );
   afterEach(async ({ task }) => {
+    // A prompt left open would keep its chat connected, and count in the next test's badge.
+    for (const { session } of servers.filter((server) => server.session?.pending)) {
+      session.post('', { type: 'cancel_inflight' });
+      session.lanes.event('nudge', {});
+    }
     if (task.result?.state !== 'fail') return;
     await editor.screenshot(`failed ${task.name.replace(/\W+/g, ' ').slice(0, 60)}`);
     await editor.page.keyboard.press('Escape');

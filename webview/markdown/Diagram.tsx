@@ -1,12 +1,12 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { errorText, oneLine } from '../../src/conversation/text';
 import { CodeBlock } from './CodeBlock';
 
 let diagrams = 0;
 
-/** A Mermaid diagram as an image, in which nothing can run, load or be clicked. */
+/** A Mermaid diagram as an image, in which nothing can run, load or be clicked. It is drawn once it is in sight. */
 export function Diagram({ source }: { source: string }): VNode {
   const [result, setResult] = useState<{ image?: string; error?: string }>({});
   const [isDark, setDark] = useState(themeIsDark);
@@ -15,16 +15,26 @@ export function Diagram({ source }: { source: string }): VNode {
     observer.observe(document.body, { attributeFilter: ['class'] });
     return () => observer.disconnect();
   }, []);
+  const frame = useRef<HTMLDivElement>(null);
+  const [seen, setSeen] = useState(false);
   useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => entries.some(({ isIntersecting }) => isIntersecting) && setSeen(true),
+    );
+    if (frame.current) observer.observe(frame.current);
+    return () => observer.disconnect();
+  }, []);
+  useEffect(() => {
+    if (!seen) return;
     drawDiagram(source, isDark).then(
       (image) => setResult({ image }),
-      (error: unknown) => setResult({ error: oneLine(errorText(error), 200) }),
+      (error: unknown) => setResult({ error: oneLine(errorText(error).split('\n', 1)[0] ?? '') }),
     );
-  }, [source, isDark]);
+  }, [source, isDark, seen]);
 
   const code = <CodeBlock code={source} language="mermaid" />;
   return (
-    <div class="diagram">
+    <div class="diagram" ref={frame}>
       {result.error && <p class="muted">{t('The diagram could not be drawn: {0}', result.error)}</p>}
       {result.image ? (
         <>

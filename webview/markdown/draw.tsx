@@ -1,13 +1,13 @@
 /** Markdown's tree as Preact nodes. Raw HTML is text, and an image is a link to itself. */
 import { t } from '@vscode/l10n';
-import { Fragment, h, type ComponentChild, type VNode } from 'preact';
+import { h, type ComponentChild, type VNode } from 'preact';
 import { Icon } from '../parts/Icon';
 import { fileRef, Link, PathLink } from '../parts/links';
 import { CodeBlock } from './CodeBlock';
 import { Diagram } from './Diagram';
 import { Formula } from './Formula';
-import { Groups } from './groups';
 import { languageOf, type Node } from './parse';
+import { isSeries, partsOf, SeriesView } from './series';
 
 const TASK = /^\[([ xX])\] /;
 const PATH_IN_CODE = /^(?=.*[./])[\p{L}\p{N}_./\\~@+[\]-]{2,300}(?::\d+(?:[:-]\d+)?|#L\d+)?$/u;
@@ -45,9 +45,9 @@ export function draw(node: Node, final: boolean): ComponentChild {
       );
   }
   if (isSeries(node)) {
-    const groups = seriesGroups(node);
-    for (const part of partsOf(node)) groups.add(draw(part, final));
-    return drawSeries(node, groups.with());
+    const series = new SeriesView(node, draw);
+    series.add(partsOf(node), final);
+    return series.with([]);
   }
   return token.hidden ? drawChildren(node, final) : h(token.tag, null, drawChildren(node, final));
 }
@@ -57,41 +57,16 @@ function drawChildren({ children }: Node, final: boolean): ComponentChild[] {
   return children.flatMap((child) => draw(child, final));
 }
 
-/** A list or a table: a block whose parts can be finished one by one. */
-export const isSeries = ({ token }: Node): boolean =>
-  token.tag === 'ul' || token.tag === 'ol' || token.tag === 'table';
-
-export const partsOf = ({ token, children }: Node): Node[] =>
-  token.tag === 'table' ? (children[1]?.children ?? []) : children;
-
-export const seriesGroups = ({ token }: Node): Groups =>
-  new Groups((children, key) =>
-    token.tag === 'table' ? <tbody key={key}>{children}</tbody> : <Fragment key={key}>{children}</Fragment>,
-  );
-
-export function drawSeries({ token, children: [head] }: Node, groups: ComponentChild[]): VNode {
-  if (token.tag === 'ul') return <ul>{groups}</ul>;
-  if (token.tag === 'ol') return <ol start={Number(token.attrGet('start') ?? 1)}>{groups}</ol>;
-  return (
-    <div class="table" tabIndex={0}>
-      <table>
-        {head && draw(head, true)}
-        {groups}
-      </table>
-    </div>
-  );
-}
-
 function drawItem(item: Node, final: boolean): VNode {
   const [paragraph] = item.children;
   const inline = paragraph?.token.type === 'paragraph_open' ? paragraph.children[0] : undefined;
   const [box, mark] = TASK.exec(inline?.token.content ?? '') ?? [];
   const first = inline?.children[0]?.token;
-  if (!box || first?.type !== 'text') return <li>{drawChildren(item, final)}</li>;
+  if (!box || first?.type !== 'text') return <li role="listitem">{drawChildren(item, final)}</li>;
   first.content = first.content.replace(TASK, '');
   const done = mark !== ' ';
   return (
-    <li class="task">
+    <li role="listitem" class="task">
       <input type="checkbox" checked={done} disabled aria-label={done ? t('Done') : t('To do')} />
       {drawChildren(item, final)}
     </li>

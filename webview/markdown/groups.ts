@@ -1,6 +1,6 @@
 import type { ComponentChild } from 'preact';
 
-const GROUP_SIZE = 16;
+export const GROUP_SIZE = 16;
 
 /** `full` says that the group will never change again. */
 export type Wrap = (children: ComponentChild[], key: number, full: boolean) => ComponentChild;

@@ -4,6 +4,9 @@ import { blockMath, inlineMath } from './mathRules';
 /** Emphasis can nest without bound; past this depth its text is kept and its markup is not. */
 const MAX_DEPTH = 100;
 
+/** The parser pads short table rows, so a small source could make a huge table. */
+const MAX_FILLER_CELLS = 5_000;
+
 const parser = new MarkdownIt({ html: false, linkify: true });
 // "app.py" is a file far more often than a site in Paraguay.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
@@ -21,7 +24,7 @@ export interface Parsed {
 }
 
 export function parse(source: string): Parsed {
-  const env: Env = {};
+  const env: Env = { tableCellBudget: MAX_FILLER_CELLS };
   return {
     blocks: nest(parser.parse(source, env)),
     definesLinks: Object.keys(env.references ?? {}).length > 0,

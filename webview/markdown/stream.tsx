@@ -1,7 +1,8 @@
 import type { ComponentChild } from 'preact';
-import { draw, drawSeries, isSeries, partsOf, seriesGroups } from './draw';
+import { draw } from './draw';
 import { Groups } from './groups';
 import { parse, type Node } from './parse';
+import { isSeries, partsOf, SeriesView } from './series';
 
 /** A line whose meaning can depend on later ones, up to the next blank: a link definition or math. */
 const LOOKS_AHEAD = /^[\s>*+\d.)-]*(?:\[(?:[^\]\\]|\\.)*(?:\]:|\\?$)|\$\$|\\\[)/;
@@ -14,7 +15,7 @@ interface Series {
   /** What the rest of its source needs in front of it: a table's two heading lines. */
   readonly head: string;
   readonly loose: boolean;
-  readonly parts: Groups;
+  readonly view: SeriesView;
 }
 
 /**
@@ -72,7 +73,8 @@ export class MarkdownStream {
     const offsetOf = (node: Node): number =>
       lines.slice(0, lineOf(node)).reduce((sum, line) => sum + line.length + 1, origin);
 
-    const cut = lastCut(blocks, lines);
+    const cuts = cutsIn(lines);
+    const cut = lastCut(blocks, cuts);
     const open = blocks[cut];
     if (!open) return;
     if (cut > 0) {
@@ -81,8 +83,8 @@ export class MarkdownStream {
       this.#offset = offsetOf(open);
     }
 
-    const parts = isSeries(open) && cut === blocks.length - 1 && isCut(open, lines) ? partsOf(open) : [];
-    const partCut = lastCut(parts, lines);
+    const parts = isSeries(open) && cut === blocks.length - 1 && cuts[lineOf(open)] ? partsOf(open) : [];
+    const partCut = lastCut(parts, cuts);
     const openPart = parts[partCut];
     const isTable = open.token.tag === 'table';
     const loose = this.#series?.loose || (!isTable && looseness(open));
@@ -92,9 +94,9 @@ export class MarkdownStream {
       start: this.#offset,
       head: isTable ? `${lines.slice(lineOf(open), lineOf(open) + 2).join('\n')}\n` : '',
       loose,
-      parts: seriesGroups(open),
+      view: new SeriesView(open, draw),
     };
-    for (const part of parts.slice(0, partCut)) this.#series.parts.add(draw(part, true));
+    this.#series.view.add(parts.slice(0, partCut), true);
     this.#offset = offsetOf(openPart);
   }
 
@@ -124,8 +126,9 @@ export class MarkdownStream {
   #drawBlock(block: Node, index: number, final: boolean): ComponentChild {
     const series = this.#series;
     if (!series || index > 0) return draw(block, final);
-    const parts = continues(series, block) ? partsOf(block).map((part) => draw(part, final)) : [];
-    return drawSeries(series.block, series.parts.with(parts));
+    const parts = continues(series, block) ? partsOf(block) : [];
+    if (final) series.view.add(parts, true);
+    return series.view.with(final ? [] : parts);
   }
 }
 
@@ -138,19 +141,21 @@ const blockGroups = (): Groups =>
 
 const lineOf = ({ token }: Node): number => token.map?.[0] ?? 0;
 
-/** Whether what precedes the node is final, given only whole lines. */
-function isCut(node: Node, lines: readonly string[]): boolean {
-  for (let at = lineOf(node) - 1; at >= 0 && !/^[ \t]*$/.test(lines[at] ?? ''); at--) {
-    if (LOOKS_AHEAD.test(lines[at] ?? '')) return false;
-  }
-  return true;
+/** For each line, whether what precedes it is final, given only whole lines. */
+function cutsIn(lines: readonly string[]): boolean[] {
+  let pending = false;
+  return lines.map((line) => {
+    const isCut = !pending;
+    pending = !/^[ \t]*$/.test(line) && (pending || LOOKS_AHEAD.test(line));
+    return isCut;
+  });
 }
 
 /** How many of the nodes are final. The last never is. */
-const lastCut = (nodes: readonly Node[], lines: readonly string[]): number =>
+const lastCut = (nodes: readonly Node[], cuts: readonly boolean[]): number =>
   Math.max(
     0,
-    nodes.findLastIndex((node, index) => index === 0 || isCut(node, lines)),
+    nodes.findLastIndex((node) => cuts[lineOf(node)]),
   );
 
 const continues = ({ block }: Series, { token }: Node): boolean =>

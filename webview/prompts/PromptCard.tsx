@@ -33,11 +33,6 @@ export function PromptCard({ prompt, armed }: { prompt: Prompt; armed: boolean }
       <div class="question">
         <Icon name="shield" />
         <span>{revealed(question)}</span>
-        {editRow && (
-          <button type="button" class="link" onClick={() => send({ type: 'showDiff', id: editRow })}>
-            {t('View diff')}
-          </button>
-        )}
       </div>
       {detail && <div class="detail">{revealed(detail)}</div>}
       {prompt.waiting && <div class="muted">{t('Waiting behind another prompt')}</div>}
@@ -68,6 +63,11 @@ export function PromptCard({ prompt, armed }: { prompt: Prompt; armed: boolean }
             {revealed(label)}
           </AnswerButton>
         ))}
+        {editRow && (
+          <button type="button" class="link" onClick={() => send({ type: 'showDiff', id: editRow })}>
+            {t('View diff')}
+          </button>
+        )}
       </div>
       {problem && (
         <div class="problem" role="alert">

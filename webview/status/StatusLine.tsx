@@ -59,8 +59,9 @@ export function StatusLine(): VNode {
   );
 }
 
-function doing({ link, busy, stopping, waitingOn, activity }: Status): string {
+function doing({ link, busy, stopping, waitingOn, activity, readOnly }: Status): string {
   if (link !== 'connected') return linkLabel(link);
+  if (readOnly && !busy) return t('Read-only');
   if (stopping) return stopping === 'silent' ? t('Stopping; the server is not responding') : t('Stopping…');
   if (panel.prompts.value.length > 0) return t('Waiting for you');
   return [busy ? (waitingOn ?? t('Working')) : linkLabel(link), activity].filter(Boolean).join(' · ');

@@ -22,7 +22,7 @@ export function Transcript(): VNode {
     <div class="transcript">
       <div
         ref={log}
-        class="log"
+        class={scroller.following.value ? 'log following' : 'log'}
         role="log"
         aria-label={t('Conversation')}
         aria-live="off"
@@ -52,7 +52,8 @@ function Rows({ scroller }: { scroller: Scroller }): VNode {
     if (target.row === null) return scroller.follow();
     const element = scroller.rowElement(target.row);
     scroller.stayAt(target.row);
-    element?.scrollIntoView({ block: target.row === window.ids.at(-1) && window.atEnd ? 'end' : 'nearest' });
+    const isLast = target.row === window.ids.at(-1) && window.atEnd;
+    element?.scrollIntoView({ block: target.atTop ? 'start' : isLast ? 'end' : 'nearest' });
     if (document.activeElement?.closest('[role=log]')) element?.focus({ preventScroll: true });
   }, [target]);
   return (
@@ -107,7 +108,7 @@ function Outgoing(): VNode {
 }
 
 function ToEnd({ scroller }: { scroller: Scroller }): VNode | null {
-  if (scroller.following.value) return null;
+  if (!scroller.away.value) return null;
   return (
     <div class="to-end">
       <IconButton icon="arrow-down" label={t('Go to the latest')} onClick={() => scroller.follow()} />

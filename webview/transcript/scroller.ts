@@ -10,8 +10,11 @@ const REPORT_STEP = 10;
 /** Keeps the view at the end while the reader is there, and otherwise keeps what they read in place. */
 export class Scroller {
   readonly following = signal(true);
+  /** There is more below than the view shows. */
+  readonly away = signal(false);
   #log: HTMLElement | undefined;
   #top = 0;
+  #size = '';
   /** The row that the host's window is built around. */
   #reported: string | null = null;
   #mark: { row: HTMLElement; top: number } | undefined;
@@ -19,9 +22,15 @@ export class Scroller {
   /** Returns the function that detaches it. */
   attach(log: HTMLElement): () => void {
     this.#log = log;
-    const observer = new ResizeObserver(() => this.#settle());
-    for (const element of [log, ...log.children]) observer.observe(element);
-    return () => observer.disconnect();
+    const resizes = new ResizeObserver(() => this.#settle());
+    for (const element of [log, ...log.children]) resizes.observe(element);
+    // Scrolling before the frame begins, and not from within it, spares each update a second frame.
+    const changes = new MutationObserver(() => this.following.peek() && this.#settle());
+    changes.observe(log, { subtree: true, childList: true, characterData: true });
+    return () => {
+      resizes.disconnect();
+      changes.disconnect();
+    };
   }
 
   get rowElements(): HTMLElement[] {
@@ -36,11 +45,14 @@ export class Scroller {
     const log = this.#log;
     // Our own scrolling needs no second look.
     if (!log || log.scrollTop === this.#top) return;
-    const movedUp = log.scrollTop < this.#top;
+    // A view that is being resized moves by itself.
+    const movedUp = log.scrollTop < this.#top && sizeOf(log) === this.#size;
     this.#top = log.scrollTop;
     if (this.#atEnd(log)) return this.follow();
     if (movedUp) this.following.value = false;
-    if (!this.following.peek()) this.#report();
+    if (this.following.peek()) return;
+    this.away.value = true;
+    this.#report();
   }
 
   follow(): void {
@@ -74,18 +86,19 @@ export class Scroller {
       const drift = mark.row.getBoundingClientRect().top - mark.top;
       if (Math.abs(drift) >= 1) log.scrollTop += drift;
     }
-    if (this.following.peek()) this.#settle();
   }
 
   #settle(): void {
     const log = this.#log;
     if (!log) return;
+    this.#size = sizeOf(log);
     if (this.following.peek()) {
       log.scrollTop = log.scrollHeight;
       this.#top = log.scrollTop;
     } else if (this.#atEnd(log)) {
-      this.follow();
+      return this.follow();
     }
+    this.away.value = !this.following.peek();
   }
 
   #atEnd(log: HTMLElement): boolean {
@@ -107,3 +120,5 @@ export class Scroller {
       send({ type: 'anchor', id: (this.#reported = id), wantsOlder });
   }
 }
+
+const sizeOf = ({ clientWidth, clientHeight }: HTMLElement): string => `${clientWidth} ${clientHeight}`;

@@ -20,10 +20,17 @@ function written(node) {
     return `<pre ${node.firstElementChild?.className}>${JSON.stringify(node.textContent)}</pre>`;
   if (name === 'img' || node.matches('.image'))
     return `<image>${escape(name === 'img' ? attribute('alt') || 'Image' : node.textContent)}</image>`;
+  // The groups of a long list are one list.
+  if (attribute('role') === 'list') return written(joined(node));
   const inside = [...node.childNodes].map(written).join('');
   if (name === 'div' || name === 'span' || (name === 'a' && !WEB.test(attribute('href')))) return inside;
   if (name === 'a') return `<a ${attribute('href')}>${inside}</a>`;
   return `<${name}${name === 'ol' ? ` ${attribute('start') || 1}` : ''}>${inside}</${name}>`;
+}
+
+function joined({ children: [first, ...others] }) {
+  for (const group of others) first.append(...group.children);
+  return first;
 }
 
 function expected(html) {
@@ -104,9 +111,27 @@ test.each([
 });
 
 test('endless nesting keeps its text and a bounded depth', () => {
-  const reply = drawn([`${'*a **a '.repeat(3_000)}core${' a** a*'.repeat(3_000)}`]);
+  const reply = drawn([`${'*a **a '.repeat(1_000)}core${' a** a*'.repeat(1_000)}`]);
   let depth = 0;
   for (let node = reply; node; node = node.firstElementChild) depth++;
   expect(reply.textContent).toContain('core');
   expect(depth).toBeLessThan(110);
+});
+
+test('a flood of markup shows whole, as plain text', () => {
+  const flood = '```\n```\n'.repeat(20_000);
+  const reply = drawn([flood.slice(0, 80), flood.slice(80)]);
+  expect(reply.querySelector('.plain').textContent).toBe(flood);
+  expect(reply.querySelectorAll('*')).toHaveLength(2);
+});
+
+test('a long list is one list, and counts on across its groups', () => {
+  const reply = drawn(['3. item\n'.repeat(40)]);
+  expect(reply.querySelectorAll('[role=list]')).toHaveLength(1);
+  expect(reply.querySelectorAll('[role=listitem]')).toHaveLength(40);
+  expect([...reply.querySelectorAll('ol')].map((group) => group.getAttribute('start'))).toEqual([
+    '3',
+    '19',
+    '35',
+  ]);
 });

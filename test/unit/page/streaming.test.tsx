@@ -67,7 +67,7 @@ const pieces = (text, sizes) => {
 };
 const sizes = fc.array(fc.integer({ min: 1, max: 24 }), { minLength: 1, maxLength: 6 });
 const endsAsWhole = (text, lengths) => {
- expect(shape(drawn(pieces(text, lengths)))).toEqual(shape(drawn([text])));
+  expect(shape(drawn(pieces(text, lengths)))).toEqual(shape(drawn([text])));
 };
 
 beforeAll(() => Promise.all(['ts', 'python'].map(loadGrammar)));

@@ -29,7 +29,7 @@ function drawNode(node: PresentationNode, open: () => void): VNode {
       return <CodeBlock code={node.text} language={node.language} />;
     case 'list':
       return (
-        <ul>
+        <ul class="list">
           {node.items.map((item) => (
             <li>{item}</li>
           ))}

@@ -5,9 +5,10 @@ import { VSIX } from '../../scripts/vscode';
 import { packageExtension } from '../support/editorExtension';
 import { useEditor } from '../support/editorFixture';
 
+const folder = resolve('.vscode-test/language-pack');
+
 /** VS Code changes language only for a language pack. This one translates none of VS Code itself. */
 function emptyLanguagePack() {
-  const folder = resolve('.vscode-test/language-pack');
   mkdirSync(folder, { recursive: true });
   writeFileSync(`${folder}/main.json`, JSON.stringify({ version: '1.0.0', contents: {} }));
   const localizations = [
@@ -23,6 +24,12 @@ function emptyLanguagePack() {
 
 const editor = useEditor(async () => ({
   extensions: [VSIX, await emptyLanguagePack()],
+  // The command line installs a pack without listing it.
+  profileFiles: {
+    'languagepacks.json': {
+      ja: { hash: 'test', extensions: [], translations: { vscode: `${folder}/main.json` } },
+    },
+  },
   args: ['--locale', 'ja'],
   locale: 'ja',
 }));

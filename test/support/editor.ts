@@ -33,6 +33,7 @@ function write(path, content) {
 export async function openEditor({
   files = {},
   machine = {},
+  profileFiles = {},
   env = {},
   extensions = [VSIX],
   restricted = false,
@@ -47,6 +48,7 @@ export async function openEditor({
   for (const [path, content] of Object.entries(files)) write(join(workspace, path), content);
   setUser({ 'security.workspace.trust.startupPrompt': 'never' });
   write(machineSettings, machine);
+  for (const [path, content] of Object.entries(profileFiles)) write(join(profile, path), content);
 
   const server = await startCodeServer({
     profile,
@@ -99,13 +101,16 @@ export async function openEditor({
     prompt: (name = /^Prompt: /) => editor.panel.getByRole('group', { name }),
 
     async command(title) {
-      // A command's enablement can lag the state that allows it, so the palette is opened afresh until it is listed.
+      // A command's enablement can lag, and a view that is still loading can close the palette.
       for (let tries = 0; ; tries++) {
-        await page.locator('.command-center-center').first().click();
-        await quick.locator('input').fill(`>${title}`);
-        const item = quick.locator('.monaco-list-row .label-name').getByText(title, { exact: true }).first();
         try {
-          return await item.click({ timeout: 3_000 });
+          await page.locator('.command-center-center').first().click();
+          await quick.locator('input').fill(`>${title}`, { timeout: 3_000 });
+          return await quick
+            .locator('.monaco-list-row .label-name')
+            .getByText(title, { exact: true })
+            .first()
+            .click({ timeout: 3_000 });
         } catch (error) {
           if (tries === 4) throw error;
           await page.keyboard.press('Escape');
@@ -118,7 +123,7 @@ export async function openEditor({
       await quick.locator('.quick-input-box input').fill(text);
       await page.keyboard.press('Enter');
     },
-    pick: (label) => quick.locator('.monaco-list-row').filter({ hasText: label }).first().click(),
+    pick: (label) => quick.locator('.monaco-list-row').getByText(label).first().click(),
     dialog: (button) =>
       page.locator('.monaco-dialog-box').getByRole('button', { name: button, exact: true }).click(),
     async connect(address) {
@@ -152,7 +157,7 @@ export async function openEditor({
       await page.mouse.up();
     },
     async reload() {
-      await page.reload();
+      await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
       await ready();
     },
     screenshot: (name, target = page) => target.screenshot({ path: `test-results/${name}.png` }),

@@ -1,3 +1,4 @@
+import { useComputed } from '@preact/signals';
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
@@ -11,6 +12,7 @@ import { Scroller } from './scroller';
 
 export function Transcript(): VNode {
   const scroller = useMemo(() => new Scroller(), []);
+  const isLive = useComputed(() => panel.status.value.link === 'connected').value;
   const log = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => (log.current ? scroller.attach(log.current) : undefined), []);
   const onFocus = ({ target }: FocusEvent): void => {
@@ -19,7 +21,7 @@ export function Transcript(): VNode {
     else if (log.current?.matches(':focus-visible')) cursor.value ??= rowWindow.peek().ids.at(-1);
   };
   return (
-    <div class="transcript">
+    <div class={isLive ? 'transcript' : 'transcript offline'}>
       <div
         ref={log}
         class={scroller.following.value ? 'log following' : 'log'}

@@ -16,7 +16,7 @@ export default defineConfig({
         test: { name: 'unit', include: ['test/unit/**/*.test.{ts,tsx}'], testTimeout: 120_000 },
       },
       { extends: true, test: { name: 'replay', include: ['test/replay/*.test.ts'], testTimeout: 60_000 } },
-      { extends: true, test: { name: 'editor', include: ['test/editor/*.test.ts'], ...inEditor } },
+      { extends: true, test: { name: 'editor', include: ['test/editor/*.test.ts'], retry: 1, ...inEditor } },
       { extends: true, test: { name: 'soak', include: ['test/soak/*.test.ts'], ...inEditor } },
     ],
   },

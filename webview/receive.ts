@@ -46,6 +46,8 @@ function whenFocused(action: () => void): void {
 }
 
 function start(): void {
+  // Only while the user types here can the page's draft be newer than the host's.
+  if (starting && !document.hasFocus()) store.draft.value = starting.draft;
   if (starting && starting.chat !== store.chat.value) {
     store.chat.value = starting.chat;
     store.draft.value = starting.draft;

@@ -31,7 +31,8 @@ export async function chooseServer(given: string | undefined): Promise<Server | 
       credential: serverAt(address, known.protocol).credential,
     };
   const server = await identify(address, undefined);
-  if (server) await saveServer(server);
+  // Writing a setting is slow, and connecting need not wait for it.
+  if (server) saveServer(server).catch(showError);
   return server;
 }
 

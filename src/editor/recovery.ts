@@ -51,9 +51,8 @@ export class Recovery {
   async #mend({ chat, endpoint }: OpenChat, server: Server): Promise<Server | undefined> {
     const { problem } = chat.conversation.status;
     const { credentials } = this.workbench;
-    const saved = savedServers().find(
-      (each) => serverId(each) === serverId(server) && each.name === server.name,
-    );
+    const saved = (): Server | undefined =>
+      savedServers().find((each) => serverId(each) === serverId(server) && each.name === server.name);
     if (problem?.kind === 'token') {
       // Another window may have stored a newer one already.
       const stored = await credentials.get(server);
@@ -63,7 +62,7 @@ export class Recovery {
     }
     if (problem?.fingerprint) {
       if (!(await approveCertificate(server.url, problem.fingerprint, server.fingerprint))) return undefined;
-      await saveServer({ ...(saved ?? server), fingerprint: problem.fingerprint });
+      await saveServer({ ...(saved() ?? server), fingerprint: problem.fingerprint });
       return { ...server, fingerprint: problem.fingerprint };
     }
     if (problem?.kind === 'agent') {
@@ -75,7 +74,8 @@ export class Recovery {
               agents.map((name) => ({ label: name, value: name })),
             )
           : (await ask(problem.message))?.trim();
-      if (agent && saved?.agent === server.agent) await saveServer({ ...saved, agent });
+      const entry = saved();
+      if (agent && entry?.agent === server.agent) await saveServer({ ...entry, agent });
       return agent ? { ...server, agent } : undefined;
     }
     return server;

@@ -5,7 +5,7 @@ import type { DemoServer } from '../demo/server';
 import { asObject, asString } from '../json';
 import { chatKey, Chats, isActive, type OpenChat } from './chats';
 import { Credentials } from './credentials';
-import { ask, confirm, pick } from './dialogs';
+import { ask, confirm, pick, showError } from './dialogs';
 import { Documents } from './documents';
 import { exportConversation } from './export';
 import { savedServers, saveServer, serverId, type Server } from './servers';
@@ -40,7 +40,7 @@ export class Workbench {
     let server = given;
     if (server.credential && !server.started) {
       // Saving takes a token that was typed into the setting out of it.
-      if (await this.credentials.store(server, server.credential)) await saveServer(server);
+      if (await this.credentials.store(server, server.credential)) saveServer(server).catch(showError);
       server = { ...server, credential: undefined };
     }
     await this.show(view, await this.chats.open(server));

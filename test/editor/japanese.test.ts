@@ -27,7 +27,11 @@ const editor = useEditor(async () => ({
   // The command line installs a pack without listing it.
   profileFiles: {
     'languagepacks.json': {
-      ja: { hash: 'test', extensions: [], translations: { vscode: `${folder}/main.json` } },
+      ja: {
+        hash: 'test',
+        extensions: [{ extensionIdentifier: { id: 'test.language-pack' } }],
+        translations: { vscode: `${folder}/main.json` },
+      },
     },
   },
   args: ['--locale', 'ja'],

@@ -55,6 +55,7 @@ export function Composer(): VNode {
     currentTarget: { value, selectionStart },
   }: TargetedInputEvent<HTMLTextAreaElement>): void => {
     if (!value.startsWith('!')) setTypedBang(false);
+    if (panel.hint.value?.level === 'info') send({ type: 'dismissHint' });
     setDraft(value);
     setEdit({ text: value, caret: selectionStart });
   };

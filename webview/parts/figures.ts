@@ -20,3 +20,6 @@ export function dollars(value: number): string {
   if (value > 0 && value < 0.0001) return '<$0.0001';
   return `$${value.toFixed(value === 0 || value >= 1 ? 2 : value >= 0.01 ? 3 : 4)}`;
 }
+
+export const percent = (share: number): string =>
+  share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;

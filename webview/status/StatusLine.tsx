@@ -4,7 +4,7 @@ import { linkLabel } from '../../src/conversation/labels';
 import type { Status } from '../../src/conversation/status';
 import { oneLine } from '../../src/conversation/text';
 import { send } from '../host';
-import { count, dollars, UNKNOWN } from '../parts/figures';
+import { count, dollars, percent, UNKNOWN } from '../parts/figures';
 import { Icon } from '../parts/Icon';
 import { panel } from '../store';
 
@@ -80,7 +80,7 @@ function Spending({
       </Part>
       <Part title={t('Tokens')}>{t('{0} tok', tokens === undefined ? UNKNOWN : count(tokens))}</Part>
       <Part title={known ? t('{0} of {1} tokens of context', contextUsed, contextWindow) : t('Context')}>
-        {t('ctx {0}', known ? `${Math.round((100 * contextUsed) / contextWindow)}%` : UNKNOWN)}
+        {t('ctx {0}', known ? percent(contextUsed / contextWindow) : UNKNOWN)}
       </Part>
     </>
   );

@@ -3,7 +3,7 @@ import { render } from 'preact';
 import { act } from 'preact/test-utils';
 import { afterEach, expect, test, vi } from 'vitest';
 import { App } from '../../../webview/App';
-import { count, dollars, duration } from '../../../webview/parts/figures';
+import { count, dollars, duration, percent } from '../../../webview/parts/figures';
 import { receive } from '../../../webview/receive';
 import { present } from '../../support/presenter';
 
@@ -73,5 +73,6 @@ test('a message that may not have run stands outside the transcript until the us
 test('figures never round to a false zero', () => {
   expect([0, 0.00001, 0.012, 3].map(dollars)).toEqual(['$0.00', '<$0.0001', '$0.012', '$3.00']);
   expect([4, 440, 12_900, 61_000].map(duration)).toEqual(['<0.1s', '0.4s', '12s', '1m 1s']);
+  expect([0, 0.001, 0.14].map(percent)).toEqual(['0%', '<1%', '14%']);
   expect([7, 1_240, 12_400, 999_999].map(count)).toEqual(['7', '1.2k', '12k', '1M']);
 });

@@ -1,0 +1,154 @@
+/** One measurement of the host, in a process of its own: `node hostTask.js TASK URL SIZE`. Prints JSON. */
+import { HttpAgent } from '@ag-ui/client';
+import { createParser } from 'eventsource-parser';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { request } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { AguiConnection } from '../src/agui/connection';
+import { ThreadStore } from '../src/agui/store';
+import { newThread } from '../src/agui/thread';
+import { Presenter } from '../src/chat/presenter';
+import { exportJson, exportMarkdown } from '../src/conversation/export';
+import { findMatches } from '../src/conversation/find';
+import { rowText } from '../src/conversation/rowText';
+import { httpClient } from '../src/net/http';
+import { ReynConnection } from '../src/reyn/connection';
+import { appearance, openChat, until } from './chat';
+
+const [task, url, size] = process.argv.slice(2);
+const messages = () =>
+  Array.from({ length: Number(size) }, (_, n) => ({
+    id: `m${n}`,
+    role: n % 2 ? 'assistant' : 'user',
+    content: `An earlier message, number ${n}, of ordinary length for a chat.`,
+  }));
+
+/** CPU time of the whole process, and the growth of its heap. */
+async function measure(work) {
+  globalThis.gc();
+  const [before, heap] = [process.cpuUsage(), process.memoryUsage().heapUsed];
+  globalThis.kept = await work();
+  const { user, system } = process.cpuUsage(before);
+  globalThis.gc();
+  return { cpu: (user + system) / 1000, heap: (process.memoryUsage().heapUsed - heap) / 2 ** 20 };
+}
+
+const floor = (method) =>
+  new Promise((resolve) => {
+    let last;
+    const parser = createParser({ onEvent: ({ data }) => (last = [JSON.parse(data), last?.[0]]) });
+    request(url, { method }, (response) =>
+      response
+        .setEncoding('utf8')
+        .on('data', parser.feed)
+        .on('end', () => resolve(last)),
+    ).end();
+  });
+
+/** A chat with a visible view, as in use. */
+function shown(chat) {
+  const presenter = new Presenter('bench', chat, { post: (message) => JSON.stringify(message), appearance });
+  presenter.start();
+  return presenter;
+}
+
+async function reyn() {
+  const chat = openChat((context) => new ReynConnection(context, httpClient({ url }), 'default'));
+  const presenter = shown(chat);
+  await until(chat, ({ link }) => link === 'connected');
+  return { chat, presenter };
+}
+
+async function turn(chat) {
+  await chat.submit('Go');
+  await until(chat, ({ busy }) => busy);
+  await until(chat, ({ busy }) => !busy);
+  const { row } = chat.conversation.tree.lastTurn;
+  if (row.state !== 'done') throw new Error(`The turn ended as ${row.state}.`);
+}
+
+async function withThread(work) {
+  const folder = mkdtempSync(join(tmpdir(), 'reyn-bench-'));
+  const store = new ThreadStore(folder);
+  const thread = await store.write({ ...newThread(), messages: messages() }, undefined);
+  const open = async () => {
+    const chat = openChat((context) => new AguiConnection(context, httpClient({ url }), store, true), {
+      version: 1,
+      draft: '',
+      attachments: [],
+      recall: [],
+      unsent: [],
+      secretPrompts: [],
+      thread,
+    });
+    shown(chat);
+    await until(chat, ({ link }) => link === 'connected');
+    if (chat.conversation.tree.size < Number(size)) throw new Error('The thread did not open.');
+    return chat;
+  };
+  return work(open).finally(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+}
+
+const QUERIES = ['r', 're', 'ret', 'retr', 'retry', 'retry b', 'retry because', 'no such text'];
+
+const TASKS = {
+  floor: () => measure(() => floor('PUT')),
+  reynTurn: async () => {
+    const { chat } = await reyn();
+    return measure(() => turn(chat));
+  },
+  aguiTurn: () =>
+    withThread(async (open) => {
+      const chat = await open();
+      return measure(() => turn(chat));
+    }),
+  client() {
+    const agent = new HttpAgent({ url, initialMessages: messages() });
+    return measure(() => agent.runAgent());
+  },
+  async parse() {
+    const text = await (await fetch(url, { method: 'PUT' })).text();
+    return measure(() => JSON.parse(text));
+  },
+  /** The same text as `parse` gets, through the decoder into the model. */
+  async model() {
+    const text = await (await fetch(url, { method: 'PUT' })).text();
+    const http = {
+      url,
+      stream: (_call, { onEvent }) =>
+        new Promise(() =>
+          [text, '{"_reyn":{"frame":"state","snapshot":{}}}'].forEach((data) => onEvent(data)),
+        ),
+    };
+    return measure(async () => {
+      const chat = openChat((context) => new ReynConnection(context, http, 'default'));
+      await until(chat, ({ link }) => link === 'connected');
+      return chat;
+    });
+  },
+  connect: () => measure(reyn),
+  openThread: () => withThread((open) => measure(open)),
+  async uses() {
+    const { chat, presenter } = await reyn();
+    const { tree } = chat.conversation;
+    await turn(chat);
+    const cpu = async (work) => (await measure(work)).cpu;
+    const cold = await cpu(() => findMatches(tree, 'x'));
+    const find = await cpu(() => QUERIES.map((query) => findMatches(tree, query)));
+    const texts = JSON.parse(JSON.stringify(tree.root.descendants().map(({ row }) => rowText(row))));
+    const scan = await cpu(() =>
+      QUERIES.map((query) => texts.map((text) => text.toLowerCase().split(query).length - 1)),
+    );
+    return {
+      cold,
+      find: find / QUERIES.length,
+      scan: scan / QUERIES.length,
+      arrival: await cpu(() => presenter.toggleArrivalOrder()),
+      markdown: await cpu(() => exportMarkdown(tree)),
+      json: await cpu(() => exportJson(tree)),
+    };
+  },
+};
+
+void TASKS[task]().then((result) => process.stdout.write(JSON.stringify(result), () => process.exit()));

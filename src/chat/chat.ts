@@ -262,11 +262,12 @@ export class Chat {
     const saved = {
       version: 1 as const,
       draft: withoutAnswers(this.draft),
-      attachments: this.attachments.filter(({ image }) => !image),
+      attachments: [...this.attachments],
       recall: [...this.recall],
-      unsent: unsent.map(({ id, text, state, reason, serverId, stream, twins }) => ({
+      unsent: unsent.map(({ id, text, images, state, reason, serverId, stream, twins }) => ({
         id,
         text,
+        images: images && [...images],
         state,
         reason,
         serverId,
@@ -275,7 +276,8 @@ export class Chat {
       })),
       ...this.#memory,
     };
-    const written = JSON.stringify(saved);
+    // An image never changes under its holder's id, so its bytes need no comparing.
+    const written = JSON.stringify(saved, (name, value: unknown) => (name === 'data' ? '' : value));
     if (written === this.#saved) return;
     this.#saved = written;
     await this.#storage.write(saved);

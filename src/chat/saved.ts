@@ -2,16 +2,21 @@ import { t } from '@vscode/l10n';
 import * as v from 'valibot';
 import type { Queued } from '../conversation/queue';
 
+const Image = v.object({ mediaType: v.string(), data: v.string() });
+
 /** What a chat keeps across reloads. */
 const SavedChat = v.object({
   version: v.literal(1),
   draft: v.string(),
-  attachments: v.array(v.object({ id: v.string(), label: v.string(), text: v.string() })),
+  attachments: v.array(
+    v.object({ id: v.string(), label: v.string(), text: v.string(), image: v.optional(Image) }),
+  ),
   recall: v.array(v.string()),
   unsent: v.array(
     v.object({
       id: v.string(),
       text: v.string(),
+      images: v.optional(v.array(Image)),
       state: v.picklist(['waiting', 'sending', 'queued', 'starting', 'unconfirmed', 'refused', 'lost']),
       reason: v.optional(v.string()),
       serverId: v.optional(v.string()),

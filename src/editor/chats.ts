@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Chat, type ChatOptions } from '../chat/chat';
 import type { ChatContext, Connection, Dialogs } from '../chat/connection';
+import { withImageFiles } from '../chat/imageFiles';
 import { isStuck } from '../conversation/queue';
 import { withoutTokens } from '../net/credential';
 import { httpClient, type Endpoint, type Http } from '../net/http';
@@ -110,15 +111,17 @@ export class Chats {
   }
 
   #create(key: string, server: Server, connect: Connector): OpenChat {
-    const { workspaceState } = this.context;
+    const { workspaceState, globalStorageUri } = this.context;
     const endpoint: Endpoint = { url: server.url };
-    return this.#add(
-      { key, title: server.name, endpoint, server },
+    const storage = withImageFiles(
       {
         read: () => workspaceState.get(`chat ${key}`),
         write: (saved) => workspaceState.update(`chat ${key}`, saved),
       },
-      (context) => connect(context, httpClient(endpoint)),
+      join(globalStorageUri.fsPath, 'images'),
+    );
+    return this.#add({ key, title: server.name, endpoint, server }, storage, (context) =>
+      connect(context, httpClient(endpoint)),
     );
   }
 

@@ -107,10 +107,13 @@ test('threads are listed, reopened, renamed and deleted', async () => {
   await editor.page.keyboard.press('Escape');
 });
 
-test('a pasted image goes to an AG-UI agent; for Reyn, the panel says what works instead', async () => {
+test('a pasted image survives a reload and goes to an AG-UI agent; for Reyn, the panel says what works instead', async () => {
   const server = await chatWith(() => [say('m', 'A picture.')]);
   await pasteImage();
   await editor.panel.getByRole('button', { name: 'shot.png', exact: true }).waitFor();
+  await editor.page.waitForTimeout(1_000);
+  await editor.reload();
+  await editor.connected();
   await editor.say('What is this?');
   await editor.log.getByText('A picture.').waitFor();
   expect(server.requests[0].messages[0].content[1]).toEqual({

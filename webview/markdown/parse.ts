@@ -8,8 +8,8 @@ const MAX_DEPTH = 100;
 const MAX_FILLER_CELLS = 5_000;
 
 const parser = new MarkdownIt({ html: false, linkify: true });
-// "app.py" is a file far more often than a site in Paraguay.
-parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+// The inline rule still links "https://…". This one would also take "app.py" for a site in Paraguay.
+parser.core.ruler.disable('linkify');
 parser.inline.ruler.before('escape', 'math', inlineMath);
 parser.block.ruler.before('fence', 'math', blockMath, { alt: ['paragraph', 'reference'] });
 

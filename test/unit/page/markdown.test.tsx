@@ -135,3 +135,8 @@ test('a long list is one list, and counts on across its groups', () => {
     '35',
   ]);
 });
+
+test('a bare address is a link, and a file name is not', () => {
+  const links = drawn(['See https://example.com/a_b_, not app.py.']).querySelectorAll('a');
+  expect([...links].map((link) => link.getAttribute('href'))).toEqual(['https://example.com/a_b_']);
+});

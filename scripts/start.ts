@@ -2,9 +2,10 @@
 import { downloadAndUnzipVSCode, resolveCliPathFromVSCodeExecutablePath } from '@vscode/test-electron';
 import { execSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { isOnPath, startCodeServer, VSIX } from './vscode';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { SOURCE } from '../src/demo/script';
+import { isOnPath, startCodeServer, UNCLUTTERED, VSIX } from './vscode';
 
 const home = resolve('.vscode-test', 'demo');
 const [profile, workspace] = [join(home, 'profile'), join(home, 'workspace')];
@@ -31,7 +32,14 @@ async function inBrowser(): Promise<void> {
   console.log(`\nOpen ${server.url} in a browser. The password is ${password}\nCtrl+C stops it.`);
 }
 
-mkdirSync(workspace, { recursive: true });
+/** Writes a file unless an earlier start has, so that what the user changed stays. */
+function seed(path: string, content: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  if (!existsSync(path)) writeFileSync(path, content);
+}
+
+seed(join(workspace, 'src', 'app.py'), SOURCE);
+seed(join(profile, 'User', 'settings.json'), JSON.stringify(UNCLUTTERED, null, 2));
 const hasDesktop =
   process.platform !== 'linux' || Boolean(process.env.DISPLAY ?? process.env.WAYLAND_DISPLAY);
 (hasDesktop ? onDesktop() : inBrowser()).catch((error: Error) => {

@@ -11,6 +11,15 @@ const VERSION = '4.114.0';
 const PREFIX = join(homedir(), '.cache', 'reyn-vscode', `code-server-${VERSION}`);
 const LAUNCHER = join(PREFIX, 'bin', 'code-server');
 
+/** Settings for a throwaway profile, in which nothing else asks for attention. */
+export const UNCLUTTERED = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'chat.disableAIFeatures': true,
+  'security.workspace.trust.startupPrompt': 'never',
+  'telemetry.telemetryLevel': 'off',
+};
+
 export const isOnPath = (program: string): boolean =>
   spawnSync(program, ['--version'], { stdio: 'ignore' }).status === 0;
 

@@ -24,7 +24,7 @@ export interface ScriptedRound {
 /** The rounds that answer a message. */
 export type Script = (message: string) => readonly ScriptedRound[];
 
-const SOURCE = 'def greet(name):\n    return f"Hello, {name}!"\n';
+export const SOURCE = 'def greet(name):\n    return f"Hello, {name}!"\n';
 
 export const WRITE_PROMPT: ScriptedPrompt = {
   kind: 'permission.file.write',

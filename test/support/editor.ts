@@ -2,17 +2,14 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { startCodeServer, VSIX } from '../../scripts/vscode';
+import { startCodeServer, UNCLUTTERED, VSIX } from '../../scripts/vscode';
 
 const QUIET = {
-  'workbench.startupEditor': 'none',
+  ...UNCLUTTERED,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.tips.enabled': false,
   'workbench.colorTheme': 'Dark Modern',
-  'chat.disableAIFeatures': true,
   'git.enabled': false,
-  'telemetry.telemetryLevel': 'off',
   'extensions.autoCheckUpdates': false,
   'window.menuStyle': 'custom',
   'terminal.integrated.gpuAcceleration': 'off',
@@ -46,7 +43,7 @@ export async function openEditor({
   const setUser = (settings) => write(join(profile, 'User', 'settings.json'), { ...QUIET, ...settings });
   mkdirSync(workspace);
   for (const [path, content] of Object.entries(files)) write(join(workspace, path), content);
-  setUser({ 'security.workspace.trust.startupPrompt': 'never' });
+  setUser({});
   write(machineSettings, machine);
   for (const [path, content] of Object.entries(profileFiles)) write(join(profile, path), content);
 

@@ -95,5 +95,7 @@ function columnsFor(rows: readonly Node[]): string {
     };
   });
   const width = columns.reduce((sum, { least }) => sum + least, 0);
-  return `--columns:${columns.map(({ least, share }) => `minmax(${least}ch,${share}fr)`).join(' ')};--width:${width}ch`;
+  // Later rows may be longer than these, so the table gets room to spare.
+  const roomy = columns.reduce((sum, { least, share }) => sum + Math.max(least, 2 * share), 0);
+  return `max-width:${roomy}ch;--columns:${columns.map(({ least, share }) => `minmax(${least}ch,${share}fr)`).join(' ')};--width:${width}ch`;
 }

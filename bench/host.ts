@@ -16,7 +16,7 @@ const event = (type, data, beside) => ({
   _reyn: {
     frame: 'event',
     type,
-    data: { chain_id, agent_id: 'reyn/host', emitter: 'session', audit_seq: 1, ...data },
+    data: { chain_id, agent_id: 'reyn/host', emitter: chain_id.slice(16), audit_seq: 1, ...data },
   },
 });
 const busy = (turn_active) => ({ _reyn: { frame: 'state_delta', delta: { turn_active } } });
@@ -28,7 +28,7 @@ const reynTurn = (inside) => [
 const reynDeltas = (count) =>
   reynTurn(
     words(count).map((text) =>
-      event('agent_delta', { text, round_index: 1 }, { messageId: chain_id, delta: text }),
+      event('agent_delta', { text, round_index: 1 }, { messageId: chain_id, role: 'assistant', delta: text }),
     ),
   );
 const reynResult = (megabytes) =>
@@ -39,12 +39,24 @@ const reynResult = (megabytes) =>
       result: { stdout: 'sixteen letters\n'.repeat(megabytes * 65_536) },
     }),
   ]);
+/** As Reyn sends it: the conversation in the standard's shape, and then in its own. */
+function snapshotOf(entries) {
+  const messages = entries
+    .filter(({ kind }) => kind === 'user' || kind === 'agent')
+    .map(({ kind, text }) => ({ role: kind === 'user' ? kind : 'assistant', content: text }));
+  return {
+    messages,
+    _reyn: { frame: 'messages', messages: entries.map((entry) => ({ frame: 'display', ...entry })) },
+  };
+}
+
+const messageId = '3f2b8c1e-5a47-4d09-9c6e-7b1d2e8f4a60';
 const ids = { threadId: 't', runId: 'r' };
 const aguiRun = sse([
   { type: 'RUN_STARTED', ...ids },
-  { type: 'TEXT_MESSAGE_START', messageId: 'reply', role: 'assistant' },
-  ...words(20_000).map((delta) => ({ type: 'TEXT_MESSAGE_CONTENT', messageId: 'reply', delta })),
-  { type: 'TEXT_MESSAGE_END', messageId: 'reply' },
+  { type: 'TEXT_MESSAGE_START', messageId, role: 'assistant' },
+  ...words(20_000).map((delta) => ({ type: 'TEXT_MESSAGE_CONTENT', messageId, delta })),
+  { type: 'TEXT_MESSAGE_END', messageId },
   { type: 'RUN_FINISHED', ...ids },
 ]);
 
@@ -61,8 +73,10 @@ export default async function run() {
   });
 
   /** A GET is Reyn's stream, on which a POST starts `turn`; any other request gets `body` whole. */
-  const task = (name, { frames = 0, turn, body, size = 0 }) => {
-    const snapshot = { _reyn: { frame: 'messages', messages: history(frames) } };
+  const task = (name, { frames = 0, turn, body, size = 0, bare = false, runs = 1 }) => {
+    const snapshot = bare
+      ? { _reyn: { frame: 'messages', messages: history(frames) } }
+      : snapshotOf(history(frames));
     return async () => {
       let stream;
       const server = await listen((request, response) => {
@@ -83,6 +97,7 @@ export default async function run() {
         name,
         server.url,
         String(size),
+        String(runs),
       ]).finally(server.close);
       return JSON.parse(stdout);
     };
@@ -99,16 +114,16 @@ export default async function run() {
     '`@ag-ui/client`',
     'Client / host',
   );
-  for (const [size, target] of [
-    [0, 5],
-    [2_000, 50],
-  ]) {
+  for (const [runs, size, target] of [1, 3].flatMap((runs) => [
+    [runs, 0, 5],
+    [runs, 2_000, 50],
+  ])) {
     const { reyn, reynFloor, agui, aguiFloor, client } = await medians({
-      reyn: task('reynTurn', { frames: size, turn }),
-      reynFloor: task('floor', { body: turn.join('') }),
-      agui: task('aguiTurn', { body: aguiRun, size }),
-      aguiFloor: task('floor', { body: aguiRun }),
-      client: task('client', { body: aguiRun, size }),
+      reyn: task('reynTurn', { frames: size, turn, runs }),
+      reynFloor: task('floor', { body: turn.join(''), runs }),
+      agui: task('aguiTurn', { body: aguiRun, size, runs }),
+      aguiFloor: task('floor', { body: aguiRun, runs }),
+      client: task('client', { body: aguiRun, size, runs }),
     });
     for (const [name, { cpu }, floor] of [
       ['Reyn', reyn, reynFloor],
@@ -133,8 +148,8 @@ export default async function run() {
     many: task('uses', { frames: 40_000, turn }),
     one: task('reynTurn', { turn: reynResult(1) }),
     ten: task('reynTurn', { turn: reynResult(10) }),
-    tenth: task('connect', { frames: 40_000 }),
-    whole: task('connect', { frames: 400_000 }),
+    tenth: task('connect', { frames: 40_000, size: 40_000, bare: true }),
+    whole: task('connect', { frames: 400_000, size: 400_000, bare: true }),
     short: task('openThread', { size: 200 }),
     long: task('openThread', { size: 40_000 }),
   });

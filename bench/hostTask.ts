@@ -1,4 +1,4 @@
-/** One measurement of the host, in a process of its own: `node hostTask.js TASK URL SIZE`. Prints JSON. */
+/** One measurement of the host, in a process of its own: `node hostTask.js TASK URL SIZE RUNS`. Prints the last run as JSON. */
 import { HttpAgent } from '@ag-ui/client';
 import { createParser } from 'eventsource-parser';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -16,7 +16,7 @@ import { httpClient } from '../src/net/http';
 import { ReynConnection } from '../src/reyn/connection';
 import { appearance, openChat, until } from './chat';
 
-const [task, url, size] = process.argv.slice(2);
+const [task, url, size, runs] = process.argv.slice(2);
 const messages = () =>
   Array.from({ length: Number(size) }, (_, n) => ({
     id: `m${n}`,
@@ -127,7 +127,12 @@ const TASKS = {
       return chat;
     });
   },
-  connect: () => measure(reyn),
+  connect: () =>
+    measure(async () => {
+      const { chat } = await reyn();
+      if (chat.conversation.tree.size < Number(size)) throw new Error('The history was not loaded.');
+      return chat;
+    }),
   openThread: () => withThread((open) => measure(open)),
   async uses() {
     const { chat, presenter } = await reyn();
@@ -151,4 +156,9 @@ const TASKS = {
   },
 };
 
-void TASKS[task]().then((result) => process.stdout.write(JSON.stringify(result), () => process.exit()));
+async function main() {
+  for (let run = 1; run < Number(runs); run++) await TASKS[task]();
+  process.stdout.write(JSON.stringify(await TASKS[task]()), () => process.exit());
+}
+
+void main();

@@ -13,6 +13,7 @@ export function eventReader(handlers: EventHandlers, limit = MAX_EVENT_LENGTH): 
   /** At least as much as the parser holds. */
   let held = 0;
   let lastChunk = 0;
+  let atStart = true;
   let skipping = false;
   let atLineStart = true;
   const parser = createParser({
@@ -39,7 +40,10 @@ export function eventReader(handlers: EventHandlers, limit = MAX_EVENT_LENGTH): 
     if (text !== '' && text !== '\r') atLineStart = text.endsWith('\n');
   }
 
-  return (chunk) => {
+  return (text) => {
+    // SSE lets a stream open with U+FEFF, which the parser would take for part of a field's name.
+    const chunk = atStart ? text.replace(/^\uFEFF/, '') : text;
+    atStart = false;
     held += lastChunk = chunk.length;
     if (!skipping && held <= limit) return take(chunk);
     // An overflow makes the parser drop the rest of its chunk, so near the limit it gets single lines.

@@ -60,9 +60,7 @@ export function httpClient(endpoint: Endpoint): Http {
       const isStream =
         response.statusCode === 200 && /^text\/event-stream/i.test(response.headers['content-type'] ?? '');
       if (!isStream) return readReply(response);
-      const decoder = new TextDecoder();
-      const feed = eventReader(handlers);
-      response.on('data', (bytes: Buffer) => feed(decoder.decode(bytes, { stream: true })));
+      response.setEncoding('utf8').on('data', eventReader(handlers));
       // A broken stream ends as a closed one does; 'close' follows either way.
       response.on('error', () => undefined);
       return new Promise((resolve) => response.on('close', () => resolve(undefined)));

@@ -106,6 +106,7 @@ export default async function run() {
   const turn = reynDeltas(20_000);
   const row = table(
     '20,000 deltas, bytes to model (CPU ms)',
+    "The process's reply",
     'Protocol',
     'Earlier messages',
     'Host',
@@ -130,6 +131,7 @@ export default async function run() {
       ['AG-UI', agui, aguiFloor],
     ]) {
       row(
+        runs === 1 ? 'First' : 'Third',
         name,
         size,
         cpu,

@@ -115,7 +115,7 @@ export default async function run() {
     '`@ag-ui/client`',
     'Client / host',
   );
-  for (const [runs, size, target] of [1, 3].flatMap((runs) => [
+  for (const [runs, size, target] of [1, 6].flatMap((runs) => [
     [runs, 0, 5],
     [runs, 2_000, 50],
   ])) {
@@ -131,7 +131,7 @@ export default async function run() {
       ['AG-UI', agui, aguiFloor],
     ]) {
       row(
-        runs === 1 ? 'First' : 'Third',
+        runs === 1 ? 'First' : 'Sixth',
         name,
         size,
         cpu,

@@ -24,13 +24,16 @@ const messages = () =>
     content: `An earlier message, number ${n}, of ordinary length for a chat.`,
   }));
 
+/** A forced collection also discards compiled code, which a warm run is meant to keep. */
+const collect = () => runs === '1' && globalThis.gc();
+
 /** CPU time of the whole process, and the growth of its heap. */
 async function measure(work) {
-  globalThis.gc();
+  collect();
   const [before, heap] = [process.cpuUsage(), process.memoryUsage().heapUsed];
   globalThis.kept = await work();
   const { user, system } = process.cpuUsage(before);
-  globalThis.gc();
+  collect();
   return { cpu: (user + system) / 1000, heap: (process.memoryUsage().heapUsed - heap) / 2 ** 20 };
 }
 

@@ -109,7 +109,8 @@ function attempt(
       signal: call.signal,
       // A socket of its own: a pooled one that died idle would turn a sure send into an unsure one.
       agent: new client.Agent(),
-      ...(pin !== undefined && { rejectUnauthorized: false }),
+      // VS Code swaps that agent for one that resumes TLS sessions, which present no certificate.
+      ...(pin !== undefined && { rejectUnauthorized: false, session: undefined }),
       headers: {
         Accept: accept,
         ...(body && { 'Content-Type': 'application/json' }),

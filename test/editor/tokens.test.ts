@@ -1,7 +1,9 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reynRoutes } from '../../src/demo/server';
 import { certificate } from '../support/certificate';
@@ -29,6 +31,14 @@ async function watched(token, options) {
 
 /** A loopback address that the client does not know as one, so it stands for another machine. */
 const elsewhere = ({ url }) => url.replace('127.0.0.1', '[::ffff:7f00:1]');
+
+/** Several requests, since later ones can reuse a socket or a TLS session. */
+async function converse() {
+  await editor.connected();
+  await editor.say('ask');
+  await editor.prompt().getByRole('button', { name: 'pytest' }).click();
+  await editor.log.getByText('Noted, as far as').waitFor();
+}
 
 test("the environment's token goes to Reyn on loopback, and never to an AG-UI agent", async () => {
   const reyn = editor.keep(await reynServer({ token: FROM_ENVIRONMENT }));
@@ -84,17 +94,32 @@ test("another machine's paths open only through its root", async () => {
     .toContain('Ln 2, Col 1');
 });
 
-test('a self-signed certificate is shown for approval before any token is sent, and then pinned', async () => {
-  const { tokens, handler } = await watched('tls-token-1234');
-  const server = createServer(certificate, handler).listen(0, '127.0.0.1');
+// VS Code sends requests to other machines through its own proxy agent.
+test.each(['127.0.0.1', '[::ffff:7f00:1]'])(
+  'a self-signed certificate at %s is approved before any token is sent, and then pinned',
+  async (host) => {
+    const { tokens, handler } = await watched('tls-token-1234');
+    const server = createServer(certificate, handler).listen(0, '127.0.0.1');
+    editor.keep({ close: () => server.close().closeAllConnections() });
+    await once(server, 'listening');
+    await editor.connect(`reyn web: open https://${host}:${server.address().port}/?token=tls-token-1234`);
+    const { fingerprint256 } = new X509Certificate(certificate.cert);
+    await dialog().getByText(fingerprint256).waitFor();
+    expect(tokens).toEqual([]);
+    await editor.dialog('Trust');
+    await expect.poll(() => tokens).toContain('Bearer tls-token-1234');
+    await converse();
+    expect(readFileSync(editor.machineSettings, 'utf8')).toContain(fingerprint256);
+  },
+);
+
+test('a Unix socket needs no token', async () => {
+  const { handler } = await watched(undefined);
+  const path = join(editor.root, 'reyn.sock');
+  const server = createPlainServer(handler).listen(path);
   editor.keep({ close: () => server.close().closeAllConnections() });
-  await once(server, 'listening');
-  await editor.connect(`reyn web: open https://127.0.0.1:${server.address().port}/?token=tls-token-1234`);
-  const { fingerprint256 } = new X509Certificate(certificate.cert);
-  await dialog().getByText(fingerprint256).waitFor();
-  expect(tokens).toEqual([]);
-  await editor.dialog('Trust');
-  await expect.poll(() => tokens).toContain('Bearer tls-token-1234');
-  await editor.connected();
-  expect(readFileSync(editor.machineSettings, 'utf8')).toContain(fingerprint256);
+  await editor.connect(`unix:${path}`);
+  await editor.status.getByText('reyn.sock').waitFor();
+  await converse();
+  expect(await editor.panel.locator('.stuck').count()).toBe(0);
 });

@@ -57,6 +57,25 @@ test('two views of one chat share its connection and its draft', async () => {
   await editor.command('View: Close All Editors');
 });
 
+test('a tab that floats into its own window keeps its transcript, on the same connection', async () => {
+  const server = await editor.chatWith();
+  await editor.say('markdown');
+  await editor.command('Reyn: Open Chat in an Editor Tab');
+  await panelsOf(server, 2);
+  const [window] = await Promise.all([
+    editor.page.context().waitForEvent('page'),
+    editor.command('View: Move Editor into New Window'),
+  ]);
+  const heading = window
+    .frameLocator('iframe.webview')
+    .frameLocator('#active-frame')
+    .getByRole('heading', { name: 'A scripted sample' });
+  await heading.waitFor();
+  expect([await heading.count(), server.seen.streams]).toEqual([1, 1]);
+  await window.close();
+  await editor.command('View: Close All Editors');
+});
+
 test('a tab has a server of its own, and comes back after a restart', async () => {
   const first = await editor.chatWith();
   const second = editor.keep(await reynServer());

@@ -40,7 +40,8 @@ export function Queue(): VNode {
           {stuck.map((item) => (
             <li key={item.id} class="stuck">
               <div>
-                <strong>{stateOfMessage(item)}</strong> {plain(item.reason ?? '')}
+                <strong>{stateOfMessage(item)}</strong>
+                {item.reason && `: ${plain(item.reason)}`}
               </div>
               <div class="text">{item.text}</div>
               <div class="choices">

@@ -27,7 +27,7 @@ export function preview(value: unknown, length: number): string {
 }
 
 /** Content as text. Media is named, never fetched. */
-export function contentText(content: unknown): string {
+function contentText(content: unknown): string {
   if (!Array.isArray(content)) return asText(content);
   const lines = content.map(asObject).map((part) => {
     const source = asObject(part.source);

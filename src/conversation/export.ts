@@ -3,7 +3,7 @@ import { rowText } from './rowText';
 import { fenced, plain } from './text';
 import type { RowNode, RowTree } from './tree';
 
-export const EXPORT_VERSION = 1;
+const EXPORT_VERSION = 1;
 
 export function exportJson(tree: RowTree): string {
   const nested = (node: RowNode): object => ({

@@ -4,7 +4,7 @@ import { RowTree } from './tree';
 
 type Entry = Extract<Frame, { type: 'trace' }>;
 
-export const JOURNAL_LENGTH = 20_000;
+const JOURNAL_LENGTH = 20_000;
 const ENTRY_LENGTH = 2_000;
 
 /** The newest events in arrival order. They become rows only when somebody looks. */

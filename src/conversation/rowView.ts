@@ -5,7 +5,7 @@ import { clip, literalPattern, plain } from './text';
 import type { RowNode } from './tree';
 
 export const TEXT_LIMIT = 200_000;
-export const DETAIL_LIMIT = 20_000;
+const DETAIL_LIMIT = 20_000;
 
 /** A row as the page gets it: cleaned, bounded, and with details only while it is unfolded. */
 export interface RowView extends Readonly<Omit<Row, 'args' | 'result' | 'edit'>> {

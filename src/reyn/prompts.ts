@@ -76,7 +76,9 @@ export class Prompts {
   }
 
   announced(id: string, kind: string, fields: JsonObject, waiting: boolean): void {
-    if (!id || this.#settled.has(id)) return;
+    // The frame can lag behind a snapshot whose history already holds the answer.
+    const isAnswered = this.conversation.tree.get(recordId(id))?.row.state === 'done';
+    if (!id || this.#settled.has(id) || isAnswered) return;
     const earlier = this.conversation.prompts.get(id);
     const listed = asList(fields.choices).map(readChoice);
     const choices = listed.length > 0 ? listed : (earlier?.choices ?? []);
@@ -100,14 +102,14 @@ export class Prompts {
     this.conversation.apply({ type: 'prompt', prompt });
   }
 
-  /** The head is the oldest pending prompt, so a snapshot's head outlived all that were before it. */
+  /** The head is the oldest pending prompt, so it outlived all that were before it. */
   headIs(value: unknown, inSnapshot: boolean): void {
     if (value === undefined) return;
     const id = isObject(value) ? asText(value.id) : null;
     const previous = this.#head;
     this.#head = id;
     if (previous && previous !== id) this.retire(previous);
-    if (inSnapshot) {
+    if (inSnapshot || id) {
       for (const pending of [...this.conversation.prompts.keys()]) {
         if (pending === id) break;
         this.retire(pending);

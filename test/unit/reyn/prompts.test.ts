@@ -106,3 +106,22 @@ it('links a write prompt to the one running edit of that file', () => {
   const { row } = conversation.tree.get(conversation.prompts.get('p').editRow);
   expect(row.edit).toEqual({ type: 'write', after: 'x' });
 });
+
+describe('a prompt whose frame comes after its end', () => {
+  it('does not open when history holds its answer', () => {
+    const record = restored('intervention_resolved', 'Run?', {
+      intervention_id: 'old',
+      _answer_label: '[y]es',
+    });
+    const { conversation, wire } = connected({ history: [restored('user', 'go'), record] });
+    wire.display('intervention', 'Run?', { intervention_id: 'old', choices: YES_NO });
+    expect([...conversation.prompts.keys()]).toEqual([]);
+  });
+
+  it('goes when a later prompt becomes the head', () => {
+    const { conversation, wire } = connected();
+    wire.display('intervention', 'Run?', { intervention_id: 'old', choices: YES_NO });
+    wire.ask('new', 'And this?', YES_NO);
+    expect([...conversation.prompts.keys()]).toEqual(['new']);
+  });
+});

@@ -28,10 +28,11 @@ export function mergeHistory(
   let at = partial ? bestStart(shown, recorded, agrees) : 0;
   let matched = 0;
   const turnOf = new Map<Row, RowNode | undefined>();
+  // A reply whose turn's start was missed may have been put in the turn before.
   const comesLater = (node: RowNode): boolean =>
-    node.row.kind === 'turn' &&
-    node.row.text !== '' &&
-    node.row.state !== undefined &&
+    (node.row.kind === 'turn'
+      ? node.row.text !== '' && node.row.state !== undefined
+      : node.row.kind === 'reply' && node.row.state === 'done') &&
     recorded.slice(matched).some((row) => agrees(node, row));
   for (let node = shown[at]; node; node = shown[++at]) {
     const row = recorded[matched];

@@ -11,3 +11,10 @@ it(`keeps its promises under faults, for ${count} seeds from ${first}`, { timeou
   const story = failed.length > 0 ? await simulate(failed[0], true).catch(({ message }) => message) : '';
   expect(failed, story).toEqual([]);
 });
+
+it.each([
+  [154_316, 'a late frame reopened an answered prompt'],
+  [219_462, 'a reply stayed in the turn before its own'],
+])('passes seed %i, in which %s', async (seed) => {
+  await expect(simulate(seed, true)).resolves.toBeUndefined();
+});

@@ -44,6 +44,9 @@ export function mergeHistory(
       matched++;
     } else if (!mayBeOmitted(node, row, recorded.length > 0) || comesLater(node)) {
       break;
+    } else if (!row && isInput(node.row) && !node.row.text && node.first) {
+      // It is at work, so history would have its input by now. A later record is another turn's.
+      tree.update(node, { unrecorded: true });
     }
   }
   const different = shown[at];
@@ -79,7 +82,7 @@ function nextNamedInput(shown: readonly RowNode[], after: number): RowNode | und
 
 function isSame(node: RowNode, recorded: Row, sameInput: SameInput): boolean {
   const shown = node.row;
-  if (isInput(shown)) return recorded.kind === 'turn' && sameInput(shown, recorded.text);
+  if (isInput(shown)) return recorded.kind === 'turn' && !shown.unrecorded && sameInput(shown, recorded.text);
   if (shown.kind !== recorded.kind) return false;
   if (shown.kind === 'tool') {
     return (

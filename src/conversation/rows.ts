@@ -63,6 +63,8 @@ export interface Row {
   state?: RowState;
   /** Read from history, so it has no timing or token figures. */
   restored?: boolean;
+  /** Input that the server's history has been seen not to hold. */
+  unrecorded?: boolean;
   /** Who sent the input, when it was not an operator: "hook", "cron". */
   origin?: string;
   /** `null` says that a figure exists but is not known. */

@@ -15,6 +15,7 @@ it(`keeps its promises under faults, for ${count} seeds from ${first}`, { timeou
 it.each([
   [154_316, 'a late frame reopened an answered prompt'],
   [219_462, 'a reply stayed in the turn before its own'],
+  [223_623, "a hook's broken-off turn took a later message for its input"],
 ])('passes seed %i, in which %s', async (seed) => {
   await expect(simulate(seed, true)).resolves.toBeUndefined();
 });

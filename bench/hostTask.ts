@@ -9,6 +9,7 @@ import { AguiConnection } from '../src/agui/connection';
 import { ThreadStore } from '../src/agui/store';
 import { newThread } from '../src/agui/thread';
 import { Presenter } from '../src/chat/presenter';
+import { nothingSaved } from '../src/chat/saved';
 import { exportJson, exportMarkdown } from '../src/conversation/export';
 import { findMatches } from '../src/conversation/find';
 import { rowText } from '../src/conversation/rowText';
@@ -77,12 +78,7 @@ async function withThread(work) {
   const thread = await store.write({ ...newThread(), messages: messages() }, undefined);
   const open = async () => {
     const chat = openChat((context) => new AguiConnection(context, httpClient({ url }), store, true), {
-      version: 1,
-      draft: '',
-      attachments: [],
-      recall: [],
-      unsent: [],
-      secretPrompts: [],
+      ...nothingSaved(),
       thread,
     });
     shown(chat);

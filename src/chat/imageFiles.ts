@@ -1,12 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import * as v from 'valibot';
 import type { Image } from '../conversation/queue';
-import { isObject } from '../json';
-import type { ChatStorage, SavedChat } from './saved';
-
-const isImage = (value: unknown): value is Image =>
-  isObject(value) && typeof value.mediaType === 'string' && typeof value.data === 'string';
+import { SavedImage, type ChatStorage, type SavedChat } from './saved';
 
 /**
  * Keeps a chat's images in files, and only their names in `storage`, which is written whole as the
@@ -18,7 +15,7 @@ export function withImageFiles(storage: ChatStorage, folder: string): ChatStorag
     read() {
       // An image whose file is gone comes back empty, and costs nothing else that was stored.
       return JSON.parse(JSON.stringify(storage.read() ?? null), (_name, value: unknown) => {
-        if (!isImage(value)) return value;
+        if (!v.is(SavedImage, value)) return value;
         const path = join(folder, basename(value.data));
         const data = existsSync(path) ? readFileSync(path, 'base64') : '';
         names.set(data, basename(value.data));
@@ -29,7 +26,7 @@ export function withImageFiles(storage: ChatStorage, folder: string): ChatStorag
       const earlier = names;
       const kept = (names = new Map<string, string>());
       const text = JSON.stringify(saved, (_name, value: unknown) => {
-        if (!isImage(value)) return value;
+        if (!v.is(SavedImage, value)) return value;
         const name = kept.get(value.data) ?? earlier.get(value.data) ?? store(value);
         kept.set(value.data, name);
         return { ...value, data: name };

@@ -2,21 +2,21 @@ import { t } from '@vscode/l10n';
 import * as v from 'valibot';
 import type { Queued } from '../conversation/queue';
 
-const Image = v.object({ mediaType: v.string(), data: v.string() });
+export const SavedImage = v.object({ mediaType: v.string(), data: v.string() });
 
 /** What a chat keeps across reloads. */
 const SavedChat = v.object({
   version: v.literal(1),
   draft: v.string(),
   attachments: v.array(
-    v.object({ id: v.string(), label: v.string(), text: v.string(), image: v.optional(Image) }),
+    v.object({ id: v.string(), label: v.string(), text: v.string(), image: v.optional(SavedImage) }),
   ),
   recall: v.array(v.string()),
   unsent: v.array(
     v.object({
       id: v.string(),
       text: v.string(),
-      images: v.optional(v.array(Image)),
+      images: v.optional(v.array(SavedImage)),
       state: v.picklist(['waiting', 'sending', 'queued', 'starting', 'unconfirmed', 'refused', 'lost']),
       reason: v.optional(v.string()),
       serverId: v.optional(v.string()),
@@ -43,9 +43,16 @@ export function reopened(stored: SavedChat['unsent'][number]): Queued {
   return item.state === 'sending' ? { ...item, state: 'unconfirmed' } : item;
 }
 
+export const nothingSaved = (): SavedChat => ({
+  version: 1,
+  draft: '',
+  attachments: [],
+  recall: [],
+  unsent: [],
+  secretPrompts: [],
+});
+
 export function readSaved(storage: ChatStorage): SavedChat {
   const parsed = v.safeParse(SavedChat, storage.read());
-  return parsed.success
-    ? parsed.output
-    : { version: 1, draft: '', attachments: [], recall: [], unsent: [], secretPrompts: [] };
+  return parsed.success ? parsed.output : nothingSaved();
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { recorded } from '../../src/demo/turn';
 import { isFocused, paragraphs, pause, useEditor } from '../support/editorFixture';
-import { longHistory, recorded } from '../support/editorServers';
+import { longHistory } from '../support/editorServers';
 
 const editor = useEditor();
 const gapToBottom = () =>

@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers';
 import { demoScript } from '../../src/demo/script';
 import { reynRoutes } from '../../src/demo/server';
 import { ScriptedSession } from '../../src/demo/session';
+import { recorded } from '../../src/demo/turn';
 
 export async function listen(handler) {
   const server = createServer(handler).listen(0, '127.0.0.1');
@@ -82,8 +83,6 @@ export async function aguiServer(answer) {
   });
   return { ...server, url: `${server.url}/agent`, requests };
 }
-
-export const recorded = (kind, text, meta = {}) => ({ kind, text, meta: { _restored: true, ...meta } });
 
 export const longHistory = (turns) =>
   Array.from({ length: turns }, (_, n) => [

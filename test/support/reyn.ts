@@ -1,4 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
+import { recorded as restored } from '../../src/demo/turn';
 import { ReynConnection } from '../../src/reyn/connection';
 import { makeChat, outline } from './chat';
 
@@ -10,7 +11,7 @@ export const YES_NO = [
 
 export const pass = (milliseconds = 0) => vi.advanceTimersByTimeAsync(milliseconds);
 export const never = () => new Promise(() => {});
-export const restored = (kind, text, meta = {}) => ({ kind, text, meta: { _restored: true, ...meta } });
+export { restored };
 export const exchange = (name) => [restored('user', `ask ${name}`), restored('agent', `reply ${name}`)];
 
 const replyOf = ([status, body]) => ({

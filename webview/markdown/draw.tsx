@@ -20,7 +20,7 @@ export function draw(node: Node, final: boolean): ComponentChild {
   const { token } = node;
   switch (token.type) {
     case 'inline':
-      return node.children.map((child) => drawInline(child, final, true));
+      return node.children.map((child) => drawInline(child, true));
     case 'fence':
     case 'code_block': {
       const language = languageOf(token);
@@ -74,10 +74,9 @@ function drawItem(item: Node, final: boolean): VNode {
 }
 
 /** `mayLink` is false inside a link. */
-function drawInline({ token, children }: Node, final: boolean, mayLink: boolean): ComponentChild {
+function drawInline({ token, children }: Node, mayLink: boolean): ComponentChild {
   const { content } = token;
-  const inside = (links: boolean): ComponentChild[] =>
-    children.map((child) => drawInline(child, final, links));
+  const inside = (links: boolean): ComponentChild[] => children.map((child) => drawInline(child, links));
   const attribute = (name: string): string | undefined => token.attrGet(name)?.toString();
   switch (token.type) {
     case 'text':

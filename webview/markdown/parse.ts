@@ -1,8 +1,11 @@
-import MarkdownIt, { type Env, type Token } from 'markdown-it';
+import MarkdownIt, { type Env, type StateBlock, type Token } from 'markdown-it';
 import { blockMath, inlineMath } from './mathRules';
 
 /** Emphasis can nest without bound; past this depth its text is kept and its markup is not. */
 const MAX_DEPTH = 100;
+
+/** The parser drops all that follows a block at level 100, so quotes and lists stop short of it. */
+const MAX_BLOCK_LEVEL = 90;
 
 /** The parser pads short table rows, so a small source could make a huge table. */
 const MAX_FILLER_CELLS = 5_000;
@@ -12,6 +15,18 @@ const parser = new MarkdownIt({ html: false, linkify: true });
 parser.core.ruler.disable('linkify');
 parser.inline.ruler.before('escape', 'math', inlineMath);
 parser.block.ruler.before('fence', 'math', blockMath, { alt: ['paragraph', 'reference'] });
+parser.block.ruler.before('table', 'tooDeep', tooDeep);
+
+/** Takes a line that is nested too deeply as a paragraph, with its further markers as text. */
+function tooDeep(state: StateBlock, line: number): boolean {
+  if (state.level < MAX_BLOCK_LEVEL) return false;
+  state.line = line + 1;
+  state.push('paragraph_open', 'p', 1);
+  const content = state.getLines(line, state.line, state.blkIndent, false).trim();
+  Object.assign(state.push('inline', '', 0), { content, children: [] });
+  state.push('paragraph_close', 'p', -1);
+  return true;
+}
 
 export interface Node {
   readonly token: Token;

@@ -118,6 +118,12 @@ test('endless nesting keeps its text and a bounded depth', () => {
   expect(depth).toBeLessThan(110);
 });
 
+test.each(['> ', '- ', '1. > '])('endless nesting of "%s" loses no text, nor what follows', (marker) => {
+  const source = `${marker.repeat(500)}core\n\nafter`;
+  for (const pieces of [[source], [source.slice(0, -3), source.slice(-3)]])
+    expect(drawn(pieces).textContent).toMatch(/core\s*after$/);
+});
+
 test('a flood of markup shows whole, as plain text', () => {
   const flood = '```\n```\n'.repeat(20_000);
   const reply = drawn([flood.slice(0, 80), flood.slice(80)]);

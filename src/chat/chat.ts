@@ -9,7 +9,7 @@ import { announcer } from './announcer';
 import { composeMessage, MAX_IMAGE_BYTES, MAX_MESSAGE_LENGTH, type Attachment } from './attachments';
 import { commonCommands, loadHistory } from './commonCommands';
 import type { ChatContext, Connection, Dialogs, Log, Memory, SlashCommand } from './connection';
-import { readSaved, reopened, type ChatStorage } from './saved';
+import { dropLostImages, readSaved, reopened, type ChatStorage } from './saved';
 import {
   findCommand,
   isAnswerLine,
@@ -60,6 +60,8 @@ export class Chat {
   constructor(options: ChatOptions) {
     const { conversation } = this;
     const saved = readSaved((this.#storage = options.storage));
+    if (dropLostImages(saved))
+      this.tell(t('An attached image is no longer on disk. Attach it again.'), 'error');
     this.draft = saved.draft;
     this.attachments = saved.attachments;
     this.recall = saved.recall;

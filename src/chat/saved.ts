@@ -56,3 +56,13 @@ export function readSaved(storage: ChatStorage): SavedChat {
   const parsed = v.safeParse(SavedChat, storage.read());
   return parsed.success ? parsed.output : nothingSaved();
 }
+
+/** Takes out the images that came back empty, and says whether there were any. */
+export function dropLostImages(saved: SavedChat): boolean {
+  const count = (): number =>
+    saved.attachments.length + saved.unsent.flatMap(({ images }) => images ?? []).length;
+  const before = count();
+  saved.attachments = saved.attachments.filter(({ image }) => image?.data !== '');
+  for (const item of saved.unsent) item.images &&= item.images.filter(({ data }) => data !== '');
+  return count() < before;
+}

@@ -5,7 +5,7 @@ import type { Answer } from '../conversation/prompts';
 import { isStuck, type Image, type Queued } from '../conversation/queue';
 import type { Problem } from '../conversation/status';
 import { errorText, oneLine } from '../conversation/text';
-import { asText, parseJson } from '../json';
+import { asObject, asText, parseJson } from '../json';
 import { NetError, type Http, type Reply } from '../net/http';
 import { networkProblem, replyProblem, replyReason } from '../net/problems';
 import { Answers } from './answers';
@@ -13,10 +13,13 @@ import { threadCommands } from './commands';
 import { OpenThread } from './openThread';
 import { answerLeftoverCalls, runRequest, userMessage } from './request';
 import { Run } from './run';
+import { maskedEvent, MaskedDeltas } from './secrets';
 import { TITLE_LENGTH, type ThreadStore } from './store';
 
 /** How long a stream may stay open after its run, for a late error or another run. */
 const LINGER = 2_000;
+/** The most that a crash can lose of a reply that is streaming. */
+const CHECKPOINT = 5_000;
 
 const unconfirmedText = (): string => t('No confirmation from the server; it may still have acted.');
 
@@ -144,10 +147,13 @@ export class AguiConnection implements Connection {
     const body = runRequest(thread, item && userMessage(item), this.#answers.entries(thread));
     let run: Run | undefined;
     let linger: NodeJS.Timeout | undefined;
+    let checkpoint: NodeJS.Timeout | undefined;
+    const save = (): void => void this.#current.save().then(() => (checkpoint = undefined));
     const begun = (): Run => (run ??= this.#begin(item));
     const onEvent = (data: string): void => {
       if (data === '[DONE]' || data === '') return;
       begun().feed(this.#parse(data));
+      checkpoint ??= setTimeout(save, CHECKPOINT);
       if (linger) clearTimeout(linger);
       linger = run?.hasOutcome ? setTimeout(() => abort.abort(), LINGER) : undefined;
     };
@@ -163,6 +169,7 @@ export class AguiConnection implements Connection {
         return this.#notRun(item, networkProblem(this.http.url, error), mayHaveRun);
     }
     clearTimeout(linger);
+    clearTimeout(checkpoint);
     if (!run && !item) return this.#answers.reopenAll(unconfirmedText());
     begun().end(signal.aborted);
     this.#answers.ask(thread);
@@ -170,9 +177,10 @@ export class AguiConnection implements Connection {
   }
 
   #parse(data: string): unknown {
-    const { secrets } = this.#answers;
-    const event = secrets.isEmpty ? parseJson(data) : secrets.hideIn(parseJson(data));
-    this.context.log.trace(() => (secrets.isEmpty ? data : asText(event)));
+    const { mask } = this.#answers;
+    const event = mask.isEmpty ? parseJson(data) : maskedEvent(mask, parseJson(data));
+    // Deltas could spell a secret between them.
+    this.context.log.trace(() => (mask.isEmpty ? data : asText({ ...asObject(event), delta: undefined })));
     return event;
   }
 
@@ -185,7 +193,9 @@ export class AguiConnection implements Connection {
       drawing.message(thread.add(userMessage(item)));
       conversation.apply({ type: 'dequeued', id: item.id });
     }
-    const run = new Run(conversation, thread, drawing, this.checkOrder);
+    const { mask } = this.#answers;
+    const masking = mask.isEmpty ? undefined : new MaskedDeltas(mask);
+    const run = new Run(conversation, thread, drawing, this.checkOrder, masking);
     if (!item) run.resume(this.#answers.held);
     void this.#current.save();
     return run;
@@ -214,7 +224,7 @@ export class AguiConnection implements Connection {
     // A refusal often quotes the request.
     const reply = {
       ...received,
-      body: Buffer.from(this.#answers.secrets.hideInText(received.body.toString())),
+      body: Buffer.from(this.#answers.mask.text(received.body.toString())),
     };
     const isElsewhere = reply.status === 200 || reply.status === 404 || reply.status === 405;
     const message = isElsewhere

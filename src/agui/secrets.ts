@@ -1,43 +1,57 @@
-import { HIDDEN_ANSWER } from '../conversation/prompts';
-import { isObject } from '../json';
+import { Pieces, type FieldRole, type Mask } from '../conversation/mask';
+import { asObject } from '../json';
+import { isDelta, type AguiEvent, type DeltaEvent } from './events';
+import { subjectId } from './order';
 
-/** A shorter secret is hidden only where it is a whole value; it would match all over ordinary text. */
-const SEARCHED_LENGTH = 4;
-/** Fields that hold the stream together. */
-const STRUCTURAL = /^(type|role|subtype|op|id|encryptedValue)$|Id$/;
+export function fieldRole(name: string): FieldRole {
+  if (/^(type|role|subtype|op|id|encryptedValue)$|Id$/.test(name)) return 'structure';
+  if (/^(snapshot|state|value|content|result|payload|metadata)$/.test(name)) return 'payload';
+  return undefined;
+}
 
-/** The secret answers given in this chat, kept in memory to hide them when the agent repeats them. */
-export class Secrets {
-  readonly #known = new Set<string>();
+/** A masked copy of an event, less the provider's own chunks, which could spell a secret piece by piece. */
+export function maskedEvent(mask: Mask, value: unknown): unknown {
+  const masked = mask.value(value);
+  const event = asObject(masked);
+  delete event.rawEvent;
+  if (event.type === 'RAW') event.event = null;
+  return masked;
+}
 
-  get isEmpty(): boolean {
-    return this.#known.size === 0;
+const CONTINUES: Partial<Record<AguiEvent['type'], DeltaEvent['type']>> = {
+  TEXT_MESSAGE_END: 'TEXT_MESSAGE_CONTENT',
+  REASONING_MESSAGE_END: 'REASONING_MESSAGE_CONTENT',
+  TOOL_CALL_END: 'TOOL_CALL_ARGS',
+};
+
+/** Masks the secrets that one run streams in pieces. It takes events whose chunks are expanded. */
+export class MaskedDeltas {
+  /** The last delta of each open item. */
+  readonly #open = new Map<string, DeltaEvent>();
+  readonly #pieces: Pieces;
+
+  constructor(mask: Mask) {
+    this.#pieces = new Pieces(mask);
   }
 
-  add(secrets: readonly string[]): void {
-    // Arguments and results are JSON inside a string, where a secret appears escaped.
-    for (const secret of secrets)
-      if (secret) this.#known.add(secret).add(JSON.stringify(secret).slice(1, -1));
+  /** The events to apply in place of this one. */
+  pass(event: AguiEvent): AguiEvent[] {
+    if (isDelta(event)) {
+      const stream = `${event.type} ${subjectId(event)}`;
+      this.#open.set(stream, event);
+      return [{ ...event, delta: this.#pieces.next(stream, event.delta) }];
+    }
+    const ended =
+      event.type === 'RUN_FINISHED'
+        ? [...this.#open.keys()]
+        : [`${CONTINUES[event.type]} ${subjectId(event)}`];
+    return [...ended.flatMap((stream) => this.#end(stream)), event];
   }
 
-  hideInText(text: string): string {
-    if (this.#known.has(text)) return HIDDEN_ANSWER;
-    let hidden = text;
-    for (const secret of this.#known)
-      if (secret.length >= SEARCHED_LENGTH) hidden = hidden.replaceAll(secret, HIDDEN_ANSWER);
-    return hidden;
-  }
-
-  hideIn(value: unknown): unknown {
-    if (typeof value === 'string') return this.hideInText(value);
-    if (typeof value === 'number') return this.#known.has(String(value)) ? HIDDEN_ANSWER : value;
-    if (Array.isArray(value)) return value.map((item) => this.hideIn(item));
-    if (!isObject(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([name, field]) => [
-        name,
-        STRUCTURAL.test(name) ? field : this.hideIn(field),
-      ]),
-    );
+  #end(stream: string): AguiEvent[] {
+    const last = this.#open.get(stream);
+    this.#open.delete(stream);
+    const delta = this.#pieces.rest(stream);
+    return last && delta ? [{ ...last, delta }] : [];
   }
 }

@@ -8,6 +8,8 @@ const EXPORT_VERSION = 1;
 export function exportJson(tree: RowTree): string {
   const nested = (node: RowNode): object => ({
     ...node.row,
+    guessed: undefined,
+    unrecorded: undefined,
     children: node.first && node.children.map(nested),
   });
   return JSON.stringify({ version: EXPORT_VERSION, rows: tree.root.children.map(nested) }, null, 2);

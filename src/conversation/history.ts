@@ -1,7 +1,8 @@
+import { compare, isRecorded, isStop } from './agreement';
 import type { SameInput } from './frames';
 import { isInput, isOpen, type Row } from './rows';
 import type { RowNode, RowTree } from './tree';
-import { listChanges } from './turns';
+import { isAnswered, listChanges } from './turns';
 
 /** Puts an older page in front of every row. */
 export function prependHistory(tree: RowTree, rows: readonly Row[]): void {
@@ -21,98 +22,47 @@ export function mergeHistory(
 ): void {
   if (tree.size === 0) return nest(tree, rows, undefined, undefined);
   const shown = tree.root.descendants().filter(({ row }) => isRecorded(row));
-  const agrees = (node: RowNode | undefined, row: Row | undefined): boolean =>
-    node !== undefined && row !== undefined && isSame(node, row, sameInput);
-  const recorded = rows.filter(isRecorded);
-
-  let at = partial ? bestStart(shown, recorded, agrees) : 0;
-  let matched = 0;
-  const turnOf = new Map<Row, RowNode | undefined>();
-  // A reply whose turn's start was missed may have been put in the turn before.
-  const comesLater = (node: RowNode): boolean =>
-    (node.row.kind === 'turn'
-      ? node.row.text !== '' && node.row.state !== undefined
-      : node.row.kind === 'reply' && node.row.state === 'done') &&
-    recorded.slice(matched).some((row) => agrees(node, row));
-  for (let node = shown[at]; node; node = shown[++at]) {
-    const row = recorded[matched];
-    // Input with no text fits any record, so it yields to the input after it.
-    const yields = isInput(node.row) && !node.row.text && agrees(nextNamedInput(shown, at), row);
-    if (row && agrees(node, row) && !yields) {
-      confirm(tree, node, row);
-      turnOf.set(row, node.turn);
-      matched++;
-    } else if (!mayBeOmitted(node, row, recorded.length > 0) || comesLater(node)) {
-      break;
-    } else if (!row && isInput(node.row) && !node.row.text && node.first) {
-      // It is at work, so history would have its input by now. A later record is another turn's.
+  const { pairs, omitted, different, firstNew } = compare(shown, rows, partial, sameInput);
+  for (const [row, node] of pairs) confirm(tree, node, row);
+  for (const node of omitted)
+    if (node.row.kind === 'tool' && node.turn && !isOpen(node.turn.row))
       tree.update(node, { unrecorded: true });
-    }
-  }
-  const different = shown[at];
-  if (different && at === 0) tree.clear();
+  if (different && different === shown[0]) tree.clear();
   else if (different) removeFrom(tree, different);
+  if (firstNew?.kind === 'turn') dropGuesses(tree, [...pairs.values()].at(-1));
+  for (const node of pairs.values()) if (node.row.guessed) tree.update(node, { guessed: false });
 
-  const lastMatch = recorded[matched - 1];
-  const firstNew = recorded[matched];
-  const known = lastMatch ? rows.lastIndexOf(lastMatch) + 1 : 0;
-  const fresh = firstNew ? rows.indexOf(firstNew, known) : rows.length;
+  const fresh = firstNew ? rows.indexOf(firstNew) : rows.length;
+  const missed = reviewAsides(tree, rows.slice(0, fresh), pairs);
+  nest(tree, missed.concat(rows.slice(fresh)), tree.lastTurn, undefined);
+}
+
+/** Applies the answers and stops among the records already shown. Returns the news after the last record. */
+function reviewAsides(tree: RowTree, rows: readonly Row[], pairs: ReadonlyMap<Row, RowNode>): Row[] {
+  const known = rows.findLastIndex((row) => pairs.has(row)) + 1;
+  const stopped = new Set<RowNode | undefined>();
   let reached: RowNode | undefined;
-  for (const row of rows.slice(0, known)) {
-    reached = turnOf.get(row) ?? reached;
-    if (row.kind === 'answer') confirmAnswer(tree, row, reached);
+  for (const [at, row] of rows.entries()) {
+    reached = pairs.get(row)?.turn ?? reached;
+    if (row.kind === 'answer' && at < known) confirmAnswer(tree, row, reached);
+    else if (isStop(row)) stopped.add(reached);
   }
-  const turn = tree.lastTurn;
-  const notices = new Set((turn ?? tree.root).children.map(({ row }) => row.kind === 'notice' && row.text));
-  const isNews = (row: Row): boolean =>
-    !notices.has(row.text) && !(row.state === 'cancelled' && turn?.row.state === 'cancelled');
-  const missed = rows.slice(known, fresh).filter((row) => row.kind === 'answer' || isNews(row));
-  nest(tree, missed.concat(rows.slice(fresh)), turn, undefined);
-}
+  // A turn that failed looks stopped when its error was lost in the gap.
+  for (const node of pairs.values())
+    if (node.row.kind === 'turn' && node.row.state === 'cancelled' && !stopped.has(node))
+      tree.update(node, { state: 'unknown' });
 
-const isRecorded = (row: Row): boolean =>
-  isInput(row) || row.kind === 'tool' || (row.kind === 'reply' && row.text.trim() !== '');
-
-function nextNamedInput(shown: readonly RowNode[], after: number): RowNode | undefined {
-  for (let at = after + 1, node = shown[at]; node; node = shown[++at]) {
-    if (isInput(node.row)) return node.row.text ? node : undefined;
-  }
-  return undefined;
-}
-
-function isSame(node: RowNode, recorded: Row, sameInput: SameInput): boolean {
-  const shown = node.row;
-  if (isInput(shown)) return recorded.kind === 'turn' && !shown.unrecorded && sameInput(shown, recorded.text);
-  if (shown.kind !== recorded.kind) return false;
-  if (shown.kind === 'tool') {
-    return (
-      shown.text === recorded.text &&
-      (shown.args === undefined || JSON.stringify(shown.args) === JSON.stringify(recorded.args))
-    );
-  }
-  if (shown.text.trim() === recorded.text.trim()) return true;
-  // Text that broke off with its turn was never finished, however like a later reply it begins.
-  const turnState = node.turn?.row.state;
-  const wentOn =
-    shown.state !== 'done' && !shown.restored && (turnState === 'running' || turnState === 'done');
-  return wentOn && (shown.partial === true || recorded.text.startsWith(shown.text));
-}
-
-/** Where the newest page begins among the rows shown: the start that agrees for longest. */
-function bestStart(
-  shown: readonly RowNode[],
-  recorded: readonly Row[],
-  agrees: (node?: RowNode, row?: Row) => boolean,
-): number {
-  let best = { start: 0, length: 1 };
-  for (let start = 0; start < shown.length; start++) {
-    let length = 0;
-    while (agrees(shown[start + length], recorded[length])) length++;
-    // One equal input is no overlap, unless nothing follows it to disagree.
-    const overlaps = length > 1 || start + length === shown.length || length === recorded.length;
-    if (overlaps && length >= best.length) best = { start, length };
-  }
-  return best.start;
+  const last = tree.lastTurn ?? tree.root;
+  const turns = reached ? [reached, last] : [last];
+  const notices = new Set(
+    turns.flatMap(({ children }) => children.map(({ row }) => row.kind === 'notice' && row.text)),
+  );
+  // A turn whose input history lacks began after the stop.
+  const takesStop =
+    !turns.some(({ row }) => row.state === 'cancelled') && (last === reached || !last.row.text);
+  return rows
+    .slice(known)
+    .filter((row) => row.kind === 'answer' || (!notices.has(row.text) && (takesStop || !isStop(row))));
 }
 
 /** Takes from history what the stream did not deliver. */
@@ -143,21 +93,20 @@ const keepsOutcome = (shown: Row, recorded: Row): boolean =>
   (shown.state === 'failed' && typeof shown.result === 'object') ||
   (shown.state === 'done' && recorded.state === 'unknown');
 
-/** Whether history is expected to lack this row, given the entry that it has in its place. */
-function mayBeOmitted(node: RowNode, instead: Row | undefined, hasHistory: boolean): boolean {
-  const turn = node.turn?.row;
-  if (!turn || node.row.restored) return false;
-  if (!isInput(node.row)) {
-    // Live rows joined a restored turn by a guess, and the turn that history has next may be theirs.
-    const isLastWork = instead === undefined || (instead.kind === 'turn' && !turn.restored);
-    return turn.state !== 'done' && isLastWork;
-  }
-  // History holds no input for a turn that a hook started.
-  if (hasHistory && !node.row.text) return node.row.origin !== undefined || node.first !== undefined;
-  if (isOpen(turn)) return instead === undefined;
-  if (!hasHistory || node.row.kind !== 'turn' || turn.state === 'cancelled') return false;
-  // Input that the server handled without the model.
-  return !node.descendants().some(({ row }) => isRecorded(row));
+/**
+ * History has an input that we never showed. Rows after `confirmed` that got their turn by a guess
+ * may be that input's, so they go.
+ */
+function dropGuesses(tree: RowTree, confirmed: RowNode | undefined): void {
+  const { children } = tree.root;
+  const turn = confirmed?.turn;
+  for (const node of children.slice(turn ? children.indexOf(turn) + 1 : 0))
+    if (node.row.guessed) tree.remove(node);
+  if (!turn?.row.guessed) return;
+  const inside = turn.descendants();
+  for (const node of inside.slice(inside.findIndex((each) => each === confirmed) + 1))
+    if (!node.row.restored) tree.remove(node);
+  if (!isOpen(turn.row)) tree.update(turn, { state: undefined, usage: undefined });
 }
 
 function removeFrom(tree: RowTree, first: RowNode): void {
@@ -195,7 +144,8 @@ function nest(
     } else {
       add(row);
       group = undefined;
-      if (row.kind === 'notice' && row.state && turn) tree.update(turn, { state: row.state });
+      // A stop after the answer ended a turn that history has no input for.
+      if (isStop(row) && turn && !isAnswered(turn)) tree.update(turn, { state: row.state });
     }
   }
   for (const each of edited) listChanges(tree, each);

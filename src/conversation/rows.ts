@@ -63,7 +63,9 @@ export interface Row {
   state?: RowState;
   /** Read from history, so it has no timing or token figures. */
   restored?: boolean;
-  /** Input that the server's history has been seen not to hold. */
+  /** A turn that holds work whose start was missed, until history bears it out. */
+  guessed?: boolean;
+  /** A call that history still lacked after its turn had ended. An equal record is a later call's. */
   unrecorded?: boolean;
   /** Who sent the input, when it was not an operator: "hook", "cron". */
   origin?: string;

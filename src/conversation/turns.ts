@@ -1,4 +1,4 @@
-import type { RowState } from './rows';
+import type { Row, RowState } from './rows';
 import type { RowNode, RowTree } from './tree';
 
 /** Ends a turn so that nothing inside it still spins. */
@@ -27,4 +27,15 @@ export function listChanges(tree: RowTree, turn: RowNode): void {
   const changed = [...lastEdits].map(([path, tool]) => ({ path, tool }));
   if (turn.last?.row.kind === 'changes') tree.update(turn.last, { changed });
   else tree.add({ id: `changes:${turn.row.id}`, kind: 'changes', text: '', changed }, turn);
+}
+
+export const isWholeReply = (row: Row): boolean =>
+  row.kind === 'reply' && (row.restored === true || row.state === 'done');
+
+/** Whether the last of a turn's work is a whole reply. */
+export function isAnswered(turn: RowNode): boolean {
+  const last = turn.children.findLast(
+    ({ row }) => row.kind === 'tools' || row.kind === 'message' || (row.kind === 'reply' && row.text),
+  )?.row;
+  return last !== undefined && isWholeReply(last);
 }

@@ -29,7 +29,7 @@ export class Answers {
     const [choiceId, text] = 'choice' in answer ? [answer.choice, undefined] : [undefined, answer.text];
     const { readOnly } = conversation.status;
     if (readOnly) throw new Error(readOnly.reason);
-    if (text !== undefined && secrets.isSecret(id)) secrets.learn(text);
+    if (text !== undefined && secrets.isSecret(id)) secrets.mask.add(text);
     conversation.changePrompt(id, { sending: true, problem: undefined, needsControl: false });
     const awaitEcho = this.link.expectEcho();
     let outcome: Outcome;

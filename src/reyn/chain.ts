@@ -126,6 +126,7 @@ export class Chain {
     this.#rounds.list = last && current ? [last] : [];
     if (last && current && this.#row(last.id)?.state === 'done') last.settled = true;
     this.#calls.keep((row) => this.#row(row) !== undefined);
+    this.completed &&= turn === this.turn;
     this.turn = turn;
     this.phase = 'unseen';
     this.gapped = this.#joinsMidRound = true;

@@ -7,11 +7,11 @@ import type { RowNode } from '../conversation/tree';
 import { asNumber, asObject, asString, asText, type JsonObject } from '../json';
 import type { Chain } from './chain';
 import { historyRows } from './history';
-import { sameInput } from './inputs';
+import { originOf, sameInput } from './inputs';
 import { readNodes } from './presentation';
 import { Prompts } from './prompts';
 import { ServerQueue } from './queue';
-import { Secrets } from './secrets';
+import { Secrets, withPrompts } from './secrets';
 import { statusOf } from './state';
 import { traceOf } from './trace';
 import { Turns } from './turns';
@@ -69,10 +69,11 @@ export class ReynDecoder {
   }
 
   /** `event` is the whole event, which holds the block and some fields beside it. */
-  decode(block: JsonObject, event: JsonObject): void {
-    this.secrets.redact(block, this.#knowsPrompt);
-    this.context.log.trace(() => JSON.stringify({ ...block, messageId: event.messageId }));
-    this.#conversation.apply(traceOf(block));
+  decode(received: JsonObject, event: JsonObject): void {
+    const kept = this.secrets.redacted(received, this.#knowsPrompt);
+    this.context.log.trace(() => JSON.stringify({ ...kept, messageId: event.messageId }));
+    this.#conversation.apply(traceOf(kept));
+    const block = kept === received ? kept : withPrompts(kept, received);
     switch (block.frame) {
       case 'event':
         return this.#event(asText(block.type), asObject(block.data));
@@ -99,8 +100,8 @@ export class ReynDecoder {
     }
   }
 
-  olderPage(block: JsonObject): void {
-    this.secrets.redact(block, this.#knowsPrompt);
+  olderPage(received: JsonObject): void {
+    const block = this.secrets.redacted(received, this.#knowsPrompt);
     this.#conversation.apply({ type: 'older', rows: historyRows(block.messages, this.#newId) });
     this.#setCursor(block.next_cursor === this.cursor ? {} : block);
   }
@@ -124,7 +125,7 @@ export class ReynDecoder {
         return this.#turns.completed(chain);
       case 'turn_settled':
       case 'turn_cancelled':
-        this.#turns.ended(chain, type === 'turn_cancelled');
+        this.#turns.ended(chain, type === 'turn_cancelled', originOf(data));
         return this.prompts.turnEnded();
       case 'tool_called':
         this.#turns.active(chain).callStarted('event', data);
@@ -143,11 +144,10 @@ export class ReynDecoder {
   }
 
   #startTurn(chain: string | undefined, data: JsonObject): void {
-    const kind = asString(data.kind);
     const isNew = this.#turns.started({
       chain,
       text: this.queue.textOf(chain),
-      origin: kind === 'user' ? undefined : kind,
+      origin: originOf(data),
       beforeSnapshot: this.queue.isBeforeSnapshot(data),
     });
     this.queue.started(chain, isNew);

@@ -1,4 +1,5 @@
 import type { SameInput } from '../conversation/frames';
+import { asString, type JsonObject } from '../json';
 
 /** History holds a skill line as the skill's expanded text, under a `[:name]` heading. */
 const skillOf = (text: string): string | undefined => {
@@ -8,6 +9,9 @@ const skillOf = (text: string): string | undefined => {
 
 /** Input of this origin starts a turn, but never enters history. */
 export const UNRECORDED_ORIGIN = 'hook';
+
+export const originOf = ({ kind }: JsonObject): string | undefined =>
+  kind === 'user' ? undefined : asString(kind);
 
 export const sameInput: SameInput = ({ text: typed, origin }, recorded) => {
   if (!typed) return origin !== UNRECORDED_ORIGIN;

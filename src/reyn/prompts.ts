@@ -150,9 +150,9 @@ export class Prompts {
       row: {
         id: recordId(id),
         kind: 'answer',
-        text: prompt.question,
+        text: this.secrets.mask.text(prompt.question),
         state: known?.state ?? state,
-        subject: known?.subject ?? answer,
+        subject: known?.subject ?? (answer && this.secrets.mask.text(answer)),
       },
     });
   }

@@ -19,7 +19,8 @@ export class ServerQueue {
   readonly cancelling = new Set<string>();
   readonly inputs = new InputCounts();
   readonly #byChain = new Map<string, Submission>();
-  readonly #gone = new Set<string>();
+  /** How each message that is no longer queued left, by the server's id. */
+  readonly #gone = new Map<string, 'started' | 'cancelled'>();
   /** Only a snapshot's sequence number is safe; a delta's runs ahead of the events. */
   #baseline = 0;
 
@@ -74,7 +75,9 @@ export class ServerQueue {
     const echo = serverId === undefined ? undefined : this.#find(serverId);
     const isListed = [...this.#byChain.values()].some((each) => each.serverId === serverId && !each.unlisted);
     if (echo && !echo.own) this.#remove(echo);
-    if (serverId !== undefined && this.#gone.has(serverId)) this.#remove(item);
+    const gone = this.#gone.get(serverId ?? '');
+    if (gone === 'started') this.#remove(item);
+    else if (gone === 'cancelled') this.#cancelledElsewhere(item);
     else
       conversation.changeQueued(id, { serverId, state: isListed ? 'queued' : 'sending', reason: undefined });
   }
@@ -94,7 +97,7 @@ export class ServerQueue {
     const submission = this.#byChain.get(chain ?? '');
     this.#byChain.delete(chain ?? '');
     if (submission) {
-      this.#gone.add(submission.serverId);
+      this.#gone.set(submission.serverId, 'started');
       const item = this.#find(submission.serverId);
       if (item) this.#remove(item);
       if (isNew) this.inputs.add(submission.text);
@@ -110,18 +113,16 @@ export class ServerQueue {
     const item = this.#find(serverId);
     const text = item?.text ?? [...this.#byChain.values()].find((each) => each.serverId === serverId)?.text;
     const askedHere = this.cancelling.delete(serverId);
-    this.#gone.add(serverId);
+    this.#gone.set(serverId, 'cancelled');
     for (const [chain, each] of this.#byChain) if (each.serverId === serverId) this.#byChain.delete(chain);
-    if (item?.own && !askedHere) {
-      this.context.conversation.changeQueued(item.id, {
-        state: 'refused',
-        next: false,
-        reason: t('It was cancelled from another client.'),
-      });
-      return;
-    }
+    if (item?.own && !askedHere) return this.#cancelledElsewhere(item);
     if (item) this.#remove(item);
     if (askedHere && text !== undefined) this.context.giveBack(text);
+  }
+
+  #cancelledElsewhere({ id }: Queued): void {
+    const reason = t('It was cancelled from another client.');
+    this.context.conversation.changeQueued(id, { state: 'refused', next: false, reason });
   }
 
   /** An equal message that is not theirs has entered the transcript. */

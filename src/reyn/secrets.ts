@@ -1,23 +1,20 @@
 import type { Memory } from '../chat/connection';
+import { Mask, Pieces, type FieldRole } from '../conversation/mask';
 import { HIDDEN_ANSWER } from '../conversation/prompts';
-import { literalPattern } from '../conversation/text';
 import { asList, asObject, asText, isObject, type JsonObject } from '../json';
 
 const ASKS_FOR_SECRET =
   /pass(?:word|phrase|code)|secret|credential|\btoken\b|(?:api|access|private|license)[ -]?key|_(?:key|token)\b|シークレット|パスワード|トークン|環境変数 .+ の値/i;
 /** The words that make Reyn itself treat a field of an MCP form as sensitive. */
 const SENSITIVE_FIELD = /password|token|key|secret|credential/i;
-const ECHO_FIELDS = ['text', 'args', 'result', '_result', 'message', 'error_message'];
-const RESULT_FIELDS = new Set(['result', '_result']);
-/** A shorter secret would match parts of ordinary words, so it is removed only from results, as a word. */
-const SHORTEST_ANYWHERE = 6;
+const STRUCTURE =
+  /^(frame|type|kind|status|tool|component|id|hotkey|client_ref|next_cursor|args_hash|attached_name|agent|agent_names|session_tree|model\w*)$|_(id|kind)$/;
 
-/** The secret as it is, and as JSON and YAML quote it. */
-const spellings = (secret: string): string[] => [
-  secret,
-  JSON.stringify(secret).slice(1, -1),
-  secret.replaceAll("'", "''"),
-];
+function fieldRole(name: string): FieldRole {
+  if (name === 'result' || name === '_result') return 'result';
+  if (name === 'args') return 'payload';
+  return STRUCTURE.test(name) ? 'structure' : undefined;
+}
 
 export function asksForSecret(kind: string, wording: string): boolean {
   return (
@@ -27,10 +24,22 @@ export function asksForSecret(kind: string, wording: string): boolean {
   );
 }
 
+/** A masked block with its prompts as they came, since a pending prompt must show all that it grants. */
+export function withPrompts(masked: JsonObject, received: JsonObject): JsonObject {
+  if (received.frame === 'display' && /^(intervention|status)$/.test(asText(received.kind)))
+    return asObject(received.meta).intervention_id ? received : masked;
+  const field = received.frame === 'state' ? 'snapshot' : 'delta';
+  const head = asObject(received[field]).pending_intervention_head;
+  return head
+    ? { ...masked, [field]: { ...asObject(masked[field]), pending_intervention_head: head } }
+    : masked;
+}
+
 /** The server repeats answers in events and history. This removes the secret ones as they come in. */
 export class Secrets {
-  /** Each secret, with its pattern if it is a short one. */
-  readonly #values = new Map<string, RegExp | undefined>();
+  /** A tool's result or a reply can repeat an answer under no id at all. */
+  readonly mask = new Mask(fieldRole);
+  #pieces = new Pieces(this.mask);
 
   constructor(private readonly memory: Memory) {}
 
@@ -46,35 +55,32 @@ export class Secrets {
     if (!this.isSecret(id)) this.memory.secretPrompts.push(id);
   }
 
-  /** A tool's result can repeat the answer under no id at all. */
-  learn(value: string): void {
-    const secret = value.trim();
-    if (!secret || secret === HIDDEN_ANSWER) return;
-    for (const spelling of spellings(secret)) {
-      const { source } = literalPattern(spelling, '');
-      const isShort = spelling.length < SHORTEST_ANYWHERE;
-      this.#values.set(spelling, isShort ? new RegExp(`(?<!\\w)${source}(?!\\w)`, 'g') : undefined);
-    }
-  }
-
-  /** Changes the block in place. The answer to a prompt that we never saw counts as secret. */
-  redact(block: JsonObject, isKnownPrompt: (id: string) => boolean): void {
+  /** The block as it may be kept. The answer to a prompt that we never saw counts as secret. */
+  redacted(block: JsonObject, isKnownPrompt: (id: string) => boolean): JsonObject {
     if (block.frame === 'messages') {
-      const entries = asList(block.messages);
-      for (const entry of entries)
+      for (const entry of asList(block.messages))
         if (isObject(entry) && entry.kind === 'intervention_resolved')
           this.#redactRecord(asObject(entry.meta), isKnownPrompt);
-      if (this.#values.size > 0) for (const entry of entries) this.#scrubFields(asObject(entry));
-      return;
-    }
-    if (block.type === 'user_answered_intervention' || block.type === 'intervention_answer_submitted') {
+    } else if (
+      block.type === 'user_answered_intervention' ||
+      block.type === 'intervention_answer_submitted'
+    ) {
       const data = asObject(block.data);
       const id = asText(data.intervention_id);
       if (this.isSecret(id) || !isKnownPrompt(id))
         for (const field of ['text', 'answer_text']) this.#hide(data, field, this.isSecret(id));
-    } else if (this.#values.size > 0 && block.kind !== 'intervention') {
-      this.#scrubFields(block);
     }
+    return this.mask.isEmpty ? block : this.#masked(block);
+  }
+
+  #masked(block: JsonObject): JsonObject {
+    const masked = asObject(this.mask.value(block));
+    const data = asObject(masked.data);
+    // What a round still holds back comes with its whole text.
+    if (block.type === 'turn_settled') this.#pieces = new Pieces(this.mask);
+    else if (block.type === 'agent_delta')
+      data.text = this.#pieces.next(asText([data.chain_id, data.round_index]), asText(data.text));
+    return masked;
   }
 
   #redactRecord(meta: JsonObject, isKnownPrompt: (id: string) => boolean): void {
@@ -87,27 +93,7 @@ export class Secrets {
 
   #hide(holder: JsonObject, field: string, isSurelySecret: boolean): void {
     if (!holder[field]) return;
-    if (isSurelySecret) this.learn(asText(holder[field]));
+    if (isSurelySecret) this.mask.add(asText(holder[field]));
     holder[field] = HIDDEN_ANSWER;
-  }
-
-  #scrubFields(block: JsonObject): void {
-    for (const holder of [block, asObject(block.data), asObject(block.meta)]) {
-      for (const field of ECHO_FIELDS)
-        if (field in holder) holder[field] = this.#scrub(holder[field], RESULT_FIELDS.has(field));
-    }
-  }
-
-  #scrub(value: unknown, isResult: boolean): unknown {
-    if (Array.isArray(value)) return value.map((item) => this.#scrub(item, isResult));
-    if (isObject(value))
-      return Object.fromEntries(
-        Object.entries(value).map(([name, item]) => [name, this.#scrub(item, isResult)]),
-      );
-    if (typeof value !== 'string') return value;
-    let text = value;
-    for (const [secret, word] of this.#values)
-      if (!word || isResult) text = text.replaceAll(word ?? secret, HIDDEN_ANSWER);
-    return text;
   }
 }

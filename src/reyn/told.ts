@@ -1,19 +1,9 @@
 import type { Row } from '../conversation/rows';
 import type { RowNode } from '../conversation/tree';
+import { isAnswered, isWholeReply } from '../conversation/turns';
 
 /** How many turns back a display frame that trails a snapshot is looked for. */
 const LOOK_BACK = 8;
-
-const isWholeReply = (row: Row): boolean =>
-  row.kind === 'reply' && (row.restored === true || row.state === 'done');
-
-/** Whether the last of a turn's work is a whole reply. */
-export function isAnswered(turn: RowNode): boolean {
-  const last = turn.children.findLast(
-    ({ row }) => row.kind === 'tools' || row.kind === 'message' || (row.kind === 'reply' && row.text),
-  )?.row;
-  return last !== undefined && isWholeReply(last);
-}
 
 /**
  * The whole replies in `last` and shortly before it. With `sameChain` it stops at a turn that has

@@ -1,9 +1,9 @@
 import type { Conversation } from '../conversation/conversation';
 import type { RowState } from '../conversation/rows';
 import type { RowNode } from '../conversation/tree';
+import { isAnswered } from '../conversation/turns';
 import { Chain } from './chain';
 import { UNRECORDED_ORIGIN } from './inputs';
-import { isAnswered } from './told';
 
 export interface TurnStart {
   readonly chain: string | undefined;
@@ -24,6 +24,8 @@ export class Turns {
   #nameless: Chain | undefined;
   /** The last turn of the last snapshot, where chains that we never saw start go on. */
   #restored: string | undefined;
+  /** A turn that has no row ended since the last snapshot. */
+  #missedTurn = false;
 
   constructor(
     private readonly conversation: Conversation,
@@ -88,6 +90,8 @@ export class Turns {
     this.#current.phase = 'running';
     this.#nameless = id === undefined ? this.#current : undefined;
     this.#running = this.#current.turn;
+    // History may yet show a turn that this input was folded into, or another input in its place.
+    if (beforeSnapshot || (this.#missedTurn && text === undefined)) this.#guess(this.#running);
     return true;
   }
 
@@ -96,26 +100,36 @@ export class Turns {
     if (chain) chain.completed = true;
   }
 
-  ended(id: string | undefined, cancelled: boolean): void {
+  ended(id: string | undefined, cancelled: boolean, origin: string | undefined): void {
     const chain = this.#endable(id);
-    if (chain && chain.phase !== 'ended') this.#end(chain, cancelled);
+    if (!chain || chain.phase === 'ended') return;
+    this.#end(chain, cancelled);
+    // The end repeats what a missed start said.
+    if (origin !== undefined && !this.conversation.tree.get(chain.turn)?.row.text)
+      this.conversation.apply({ type: 'update', id: chain.turn, patch: { origin } });
   }
 
   failed(id: string, text: string): void {
     const chain = this.chain(id);
     chain.failed = true;
+    // An error can trail its turn by far, so one that names no known turn stands outside them all.
+    if (!this.#owns(chain))
+      return this.conversation.apply({
+        type: 'row',
+        row: { id: this.newId(), kind: 'notice', level: 'error', text },
+      });
     chain.add({ kind: 'notice', level: 'error', text });
-    const isOwnTurn = chain.heard || !chain.gapped;
-    if (isOwnTurn && chain.turn !== this.#running)
+    if (chain.turn !== this.#running)
       this.conversation.apply({ type: 'update', id: chain.turn, patch: { state: 'failed' } });
   }
 
   /** History has been merged. `standingStill` says that the turn cannot have moved while we were away. */
   snapshot(busy: boolean, standingStill: boolean): void {
+    this.#missedTurn = false;
     const last = this.conversation.tree.lastTurn?.row;
     const isSameTurn = last !== undefined && last.id === this.#running;
     if (busy && standingStill && isSameTurn) return;
-    const goesOn = busy && last !== undefined && (isSameTurn || last.state === undefined);
+    const goesOn = busy && last !== undefined && last.state === (isSameTurn ? 'running' : undefined);
     if (!goesOn || !isSameTurn) {
       this.#closeUnobserved();
       this.#nameless = undefined;
@@ -123,8 +137,10 @@ export class Turns {
     this.#restored = goesOn || last?.restored || isSameTurn ? last.id : undefined;
     for (const chain of this.#unended) {
       // STATE is read after history, so even an idle snapshot can be followed by the end of a chain.
-      if (last && (goesOn || chain.heard)) chain.resume(last.id);
-      else this.#retire(chain);
+      if (last && (goesOn || chain.heard || chain.turn === last.id)) {
+        if (chain.turn !== last.id) this.#guess(last.id);
+        chain.resume(last.id);
+      } else this.#retire(chain);
     }
     for (const [id, chain] of this.#chains) {
       chain.heard = false;
@@ -156,6 +172,7 @@ export class Turns {
     if (!chain) return undefined;
     this.#nameless = undefined;
     this.#chains.set(id, chain);
+    if (chain.gapped) this.#guess(chain.turn);
     return chain;
   }
 
@@ -170,6 +187,7 @@ export class Turns {
     const chain = joins ? this.#findOrJoin(id) : this.#find(id);
     if (chain) this.#hear(chain);
     else this.onGap();
+    this.#missedTurn ||= !chain;
     return chain;
   }
 
@@ -185,7 +203,7 @@ export class Turns {
   /** A turn starts a moment before history has its message, so history's last turn may be the one before. */
   #unfinishedTurn(): string | undefined {
     const turn = this.#openTurn();
-    if (!turn || isAnswered(turn)) return undefined;
+    if (!turn || isAnswered(turn) || turn.row.state === 'cancelled') return undefined;
     // A turn that we watched start has a chain that we know.
     const isTaken = turn.row.id === this.#restored && !turn.row.restored;
     return isTaken ? undefined : turn.row.id;
@@ -210,11 +228,17 @@ export class Turns {
 
   /** A cancel shows only as an end with no `turn_completed`, which a gap can also explain. */
   #outcome(chain: Chain, isSkillLine: boolean): RowState | undefined {
-    if (chain.failed) return 'failed';
+    if (chain.failed && this.#owns(chain)) return 'failed';
     if (chain.completed) return 'done';
-    if (isSkillLine) return undefined;
+    if (isSkillLine || !this.#owns(chain)) return undefined;
     const stopped = chain.phase === 'running' || this.conversation.status.stopping !== undefined;
     return stopped ? 'cancelled' : 'unknown';
+  }
+
+  /** Whether a chain's failure is its turn's. After a gap, a turn that has its answer is an earlier one. */
+  #owns({ gapped, heard, turn }: Chain): boolean {
+    const node = this.conversation.tree.get(turn);
+    return !gapped || (heard && node !== undefined && !isAnswered(node));
   }
 
   #retire(chain: Chain): void {
@@ -244,7 +268,13 @@ export class Turns {
       this.#restored = undefined;
       this.onGap();
     }
-    return this.#register(id, turn ?? this.#addTurn('', undefined, undefined), true);
+    const chain = this.#register(id, turn ?? this.#addTurn('', undefined, undefined), true);
+    this.#guess(chain.turn);
+    return chain;
+  }
+
+  #guess(turn: string): void {
+    this.conversation.apply({ type: 'update', id: turn, patch: { guessed: true } });
   }
 
   #register(id: string | undefined, turn: string, gapped: boolean): Chain {

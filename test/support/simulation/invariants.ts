@@ -33,6 +33,7 @@ export function checkSettled({ client, server, network, typed, answers }) {
     'the queue is not at rest',
   );
   checkTranscript(rows, server.truth);
+  checkAsides(conversation, server);
   checkMessages({ chat, rows, server, network, typed });
   checkAnswers({ rows, server, network, answers });
 
@@ -66,7 +67,19 @@ function tells(row, { line, path, outcome, ending, optional }) {
     return (row.subject ?? path) === path && (row.state === outcome || endUnseen);
   }
   // History shows a hook's work as part of the turn before it.
-  return row.state !== 'done' || ending.outcome === 'done' || ending.hookFollows;
+  return [undefined, 'unknown', ending.outcome].includes(row.state) || ending.hookFollows;
+}
+
+/** Reasoning and errors inside a turn stand after the inputs of earlier turns, and before those of later ones. */
+function checkAsides({ tree }, { truth, asides }) {
+  const turnOfInput = ({ text }) =>
+    /n\d+x/.test(text) ? truth.find(({ line }) => line === `input ${text}`).ending.turn : undefined;
+  let reached = 0;
+  for (const { row } of tree.root.descendants().filter((node) => node.turn)) {
+    const turn = (isInput(row) ? turnOfInput(row) : asides.get(row.text)) ?? reached;
+    ok(turn >= reached, `in the wrong turn: ${row.kind} ${row.text}`);
+    reached = turn;
+  }
 }
 
 function checkMessages({ chat, rows, server, network, typed }) {

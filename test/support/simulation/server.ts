@@ -12,6 +12,9 @@ export class Server {
   up = true;
   history = [];
   truth = [];
+  turns = 0;
+  /** The turn of each reasoning and error, which history never holds. */
+  asides = new Map();
   /** Every prompt raised, by id. */
   prompts = new Map();
   queue = [];
@@ -28,7 +31,9 @@ export class Server {
   #displayLane;
   #lastAttended = 0;
 
-  constructor(clock, random) {
+  /** `slowness` widens the moments in which history, STATE and the events disagree. */
+  constructor(clock, random, slowness) {
+    this.slowness = slowness;
     this.clock = clock;
     this.random = random;
     this.later = random.chance(0.3);
@@ -47,7 +52,7 @@ export class Server {
     this.#subscribers.add(subscriber);
     this.attach(id);
     write({ frame: 'messages', messages: this.history });
-    subscriber.lane(this.random.upTo(3), () =>
+    subscriber.lane(this.random.upTo(3 * this.slowness), () =>
       write({ frame: 'state', snapshot: (subscriber.sent = this.#state()) }),
     );
     return () => {

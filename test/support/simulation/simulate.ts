@@ -68,14 +68,22 @@ const ACTIONS = {
 };
 const DRAW = [...Object.keys(ACTIONS), ...Array(7).fill('send'), ...Array(4).fill('answer'), 'close', 'cut'];
 
+const RECONNECTS = Array(4).fill(['close', 'close', 'stop', 'hook', 'cron', 'operatorSends']).flat();
+
+/** Rough weather makes common the races that a real server leaves only milliseconds for. */
+export const WEATHER = {
+  usual: { slowness: 1, draw: DRAW, pauses: [10, 200, 200, 1_500, 1_500, 30_000] },
+  rough: { slowness: 60, draw: [...DRAW, ...RECONNECTS], pauses: [10, 200, 400, 400, 1_500, 4_000] },
+};
+
 /** Runs one seed. Throws, with the story of the run when `told`, if a promise is broken. */
-export async function simulate(seed, told = false) {
+export async function simulate(seed, { slowness, draw, pauses }, told = false) {
   const story = [];
   const random = randomOf(seed);
   const clock = new Clock();
   const log = (text) => told && story.push(`${clock.now} ${typeof text === 'string' ? text : text()}`);
   const uninstall = clock.install();
-  const server = new Server(clock, random);
+  const server = new Server(clock, random, slowness);
   const network = new Network(clock, random, server);
   const client = new Client(network, log);
   const world = { clock, random, server, network, client, typed: [], answers: [] };
@@ -96,10 +104,10 @@ export async function simulate(seed, told = false) {
     network.faultRate = random.pick([0, 0.1, 0.4]);
     await wait(500);
     for (let steps = 4 + random.upTo(16); steps > 0; steps--) {
-      const action = random.pick(DRAW);
+      const action = random.pick(draw);
       log(`* ${action}`);
       await ACTIONS[action](world);
-      await wait(random.upTo(random.pick([10, 200, 200, 1_500, 1_500, 30_000])));
+      await wait(random.upTo(random.pick(pauses)));
     }
     log('* the faults stop');
     await settle(world, wait);

@@ -7,16 +7,14 @@ export function* playTurn(server, message) {
   // A hook's turn has no input in history, and no chain id on its start and end.
   const { kind = 'user', text, chain_id = null } = message;
   const workId = chain_id ?? server.newId();
-  const ending = { outcome: 'interrupted' };
+  const ending = { outcome: 'interrupted', turn: ++server.turns };
   const turn = { line: `input ${text}`, optional: true, ending };
   if (text) server.truth.push(turn);
-  else
-    for (const earlier of server.truth.filter((entry) => entry.ending).slice(-1))
-      earlier.ending.hookFollows = true;
-  yield random.upTo(4);
+  else markHook(server.truth);
+  yield random.upTo(4 * server.slowness);
   server.event('turn_started', { kind, chain_id, seq: ++server.seq });
   server.active = true;
-  yield random.upTo(4);
+  yield random.upTo(4 * server.slowness);
   if (text) server.record(turn, 'user', text);
   server.cancellable = true;
   try {
@@ -34,13 +32,23 @@ export function* playTurn(server, message) {
   server.event('turn_settled', { kind, chain_id });
 }
 
+/** History shows a hook's work under the last input that it recorded. */
+function markHook(truth) {
+  const input = truth.findLast(({ ending, optional }) => ending && !optional);
+  if (input) input.ending.hookFollows = true;
+}
+
 function* playRounds(server, chain_id, ending) {
   const { random } = server;
+  const aside = (kind, text) => {
+    server.asides.set(text, ending.turn);
+    server.display(kind, text, { chain_id });
+  };
   for (let round_index = 1; ; round_index++) {
     if (server.queue.length > 0 && random.chance(0.5)) foldIn(server, server.queue.shift(), ending);
     yield random.pick([1, 20, 400]);
     if (random.chance(0.04)) {
-      server.display('error', `Error ${server.newId()}.`, { chain_id });
+      aside('error', `Error ${server.newId()}.`);
       return 'failed';
     }
     const calls = round_index < 4 ? random.pick([0, 0, 1, 2]) : 0;
@@ -52,7 +60,7 @@ function* playRounds(server, chain_id, ending) {
       server.event('agent_delta', { text: piece, chain_id, round_index });
       yield random.pick([0, 5, 150]);
     }
-    if (random.chance(0.2)) server.display('reasoning', `Thought ${call_id}.`, { chain_id });
+    if (random.chance(0.2)) aside('reasoning', `Thought ${call_id}.`);
     server.display('agent', text, {
       chain_id,
       call_id,

@@ -227,6 +227,42 @@ describe('a secret', () => {
     expect(JSON.stringify(kept)).not.toMatch(/sesame|73519284/);
   });
 
+  const spelled = (whole, event) => [...whole].map((delta) => ({ ...event, delta, rawEvent: { delta } }));
+  test.each([
+    [
+      'content',
+      [
+        { type: 'TEXT_MESSAGE_START', messageId: 'm' },
+        ...spelled('Got zqxj zq', { type: 'TEXT_MESSAGE_CONTENT', messageId: 'm' }),
+        { type: 'TEXT_MESSAGE_END', messageId: 'm' },
+      ],
+    ],
+    [
+      'chunks',
+      [
+        { type: 'TEXT_MESSAGE_CHUNK', messageId: 'm' },
+        ...spelled('Got zqxj zq', { type: 'TEXT_MESSAGE_CHUNK' }),
+      ],
+    ],
+  ])(
+    'that comes back in pieces of %s is hidden, and text that only begins like it is not',
+    async (_, events) => {
+      const { conversation, chat, agent, thread, logged } = await asked({ reason: 'password_input' });
+      await chat.answer('i', { text: 'zqxj' });
+      await agent.reply(
+        started,
+        spelled('{"key":"zqxj"}', { type: 'TOOL_CALL_CHUNK', toolCallId: 'c', toolCallName: 'login' }),
+        [...'zqxj'].map((event) => ({ type: 'RAW', event })),
+        events,
+        finished(),
+      );
+      expect(transcript(conversation)).toContain('reply Got •••••••• zq');
+      expect(JSON.stringify(await thread())).toContain('key\\":\\"••••••••');
+      const lines = conversation.journal.tree.root.children.map(({ row }) => row.text);
+      expect([...lines, ...logged].join('')).not.toMatch(/xj|"[xj]"/);
+    },
+  );
+
   test('that is also a word of the protocol breaks nothing', async () => {
     const { conversation, chat, agent } = await asked({
       responseSchema: { type: 'string', writeOnly: true },

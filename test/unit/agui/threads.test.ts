@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import writeFileAtomic from 'write-file-atomic';
 import {
   inspectedState,
@@ -43,6 +43,22 @@ async function flush({ chat, dialogs }) {
 }
 
 describe('reopening', () => {
+  test('a crash keeps what had streamed five seconds before it', async () => {
+    const open = await openAgui();
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
+    await open.chat.submit('go');
+    open.agent.emit(started);
+    await flush(open);
+    for (const delta of ['So', ' far']) {
+      open.agent.emit({ type: 'TEXT_MESSAGE_CHUNK', messageId: 'm', delta });
+      await vi.advanceTimersByTimeAsync(5_000);
+      await flush(open);
+    }
+    const { conversation } = await openAgui({ folder: open.folder, stored: structuredClone(open.stored) });
+    expect(transcript(conversation)).toEqual(['turn go [truncated]', 'reply So far']);
+  });
+
   test('a version-1 file opens whole, and its prompt can be answered', async () => {
     const open = await openAgui(withFile(VERSION_1));
     const { conversation, chat, agent } = open;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { exportJson, exportMarkdown } from '../../../src/conversation/export';
 import { HIDDEN_ANSWER } from '../../../src/conversation/prompts';
-import { connected, pass, restored } from '../../support/reyn';
+import { connected, pass, restored, YES_NO } from '../../support/reyn';
 
 /** All that is shown, logged, recalled, stored or exported. */
 async function everything({ chat, conversation, logged, stored }) {
@@ -43,6 +43,30 @@ describe.each(['zq-long-secret', 'zq"with\'quotes\\', 'zq42'])('the secret %s', 
     expect(await everything(made)).not.toContain('zq');
   });
 
+  it('is hidden when the model streams it back a character at a time', async () => {
+    const made = asked();
+    await made.chat.answer('p', { text });
+    for (const piece of `It is ${text}, ok`) made.wire.event('agent_delta', { text: piece, round_index: 2 });
+    expect(made.lines().at(-1)).toBe(`reply It is ${HIDDEN_ANSWER}, ok [running]`);
+    const deltas = made.conversation.journal.tree.root.children.filter(({ row }) => row.origin === 'text');
+    expect(deltas.map(({ row }) => row.text).join('')).toBe(`It is ${HIDDEN_ANSWER}, ok`);
+    expect(made.logged.join()).not.toMatch(/"text":"[zq]"/);
+  });
+
+  it('is hidden in any field, but a pending prompt shows all that it grants', async () => {
+    const made = asked();
+    await made.chat.answer('p', { text });
+    const { wire, conversation } = made;
+    wire.display('reasoning', text, { chain_id: 'c', reasoning: { summary: text } });
+    wire.display('presentation', '', { nodes: [{ component: 'text', text }] });
+    wire.event('tool_returned', { tool: 'install', result: { client_id: text } });
+    wire.state({ queue: [{ msg_id: 'm', text }] });
+    wire.ask('q', `Run login ${text}?`, YES_NO);
+    expect(conversation.prompts.get('q').question).toBe(`Run login ${text}?`);
+    await made.chat.answer('q', { choice: 'yes' });
+    expect(await everything(made)).not.toContain('zq');
+  });
+
   it('is hidden when another client answers', async () => {
     const made = asked();
     echo(made.wire, text);
@@ -60,6 +84,15 @@ describe.each(['zq-long-secret', 'zq"with\'quotes\\', 'zq42'])('the secret %s', 
     ];
     expect(await everything(connected({ stored, history }))).not.toContain('zq');
   });
+});
+
+it('hides a very short secret in results only, as a word', async () => {
+  const made = asked();
+  await made.chat.answer('p', { text: '1' });
+  made.wire.event('tool_returned', { tool: 'install', result: 'code 1 of 12' });
+  made.wire.event('agent_delta', { text: 'Step 1', round_index: 1 });
+  expect(await everything(made)).toContain(`code ${HIDDEN_ANSWER} of 12`);
+  expect(made.lines()).toContain('reply Step 1 [running]');
 });
 
 it('hides an old answer whose question asks for a secret, and shows other answers', async () => {

@@ -1,21 +1,50 @@
-import { expect, it } from 'vitest';
-import { simulate } from '../../support/simulation/simulate';
+import { describe, expect, it } from 'vitest';
+import { simulate, WEATHER } from '../../support/simulation/simulate';
 
-const count = Number(process.env.REYN_SIM_SEEDS ?? 500);
+const count = Number(process.env.REYN_SIM_SEEDS ?? 300);
 const first = Number(process.env.REYN_SIM_FIRST ?? 1);
 
-it(`keeps its promises under faults, for ${count} seeds from ${first}`, { timeout: 0 }, async () => {
-  const failed = [];
-  for (let seed = first; seed < first + count; seed++) await simulate(seed).catch(() => failed.push(seed));
-  // A second run of the first failure tells its whole story.
-  const story = failed.length > 0 ? await simulate(failed[0], true).catch(({ message }) => message) : '';
-  expect(failed, story).toEqual([]);
-});
+/** Seeds that reach races which a few hundred others do not. */
+const RARE = {
+  usual: [
+    [666, 'a stop during a prompt after the answer is not a stopped turn'],
+    [1_203, 'a turn whose error was lost is not a stopped turn'],
+    [2_078, "an earlier turn's error stays out of the running one"],
+    [154_316, 'a late frame does not reopen an answered prompt'],
+    [219_462, 'a reply leaves the turn before its own'],
+    [223_623, "a hook's broken-off turn takes no later message for its input"],
+    [258_769, "a hook's stopped call stays out of the next turn"],
+    [288_165, 'a call shows once when two inputs were missed'],
+    [294_287, "a hook's broken-off call stays out of the next turn"],
+  ],
+  rough: [
+    [1_054, 'an answered turn does not fail with a later one'],
+    [2_133, 'a cron turn does not take the text of a missed input'],
+    [2_904, 'a call shows once when the turn before it was missed'],
+    [7_857, "a hook's turn does not keep the work of the next"],
+    [12_620, 'a stopped turn does not go on'],
+    [26_695, 'a stop stays with the turn that it ended'],
+    [28_600, "a broken-off call does not take an equal call's result"],
+    [33_189, 'a turn goes on after a snapshot that was read after its end'],
+    [35_373, 'a message that is cancelled elsewhere before its reply keeps its text'],
+    [53_472, "work after a stop is not the stopped turn's"],
+    [65_538, "one turn's success is not another's"],
+    [92_275, 'equal inputs each keep their own turn'],
+  ],
+};
 
-it.each([
-  [154_316, 'a late frame reopened an answered prompt'],
-  [219_462, 'a reply stayed in the turn before its own'],
-  [223_623, "a hook's broken-off turn took a later message for its input"],
-])('passes seed %i, in which %s', async (seed) => {
-  await expect(simulate(seed, true)).resolves.toBeUndefined();
+describe.each(Object.entries(WEATHER))('in %s weather', (name, weather) => {
+  it(`the promises hold, for ${count} seeds from ${first}`, { timeout: 0 }, async () => {
+    const failed = [];
+    for (let seed = first; seed < first + count; seed++)
+      await simulate(seed, weather).catch(() => failed.push(seed));
+    // A second run of the first failure tells its whole story.
+    const story =
+      failed.length > 0 ? await simulate(failed[0], weather, true).catch(({ message }) => message) : '';
+    expect(failed, story).toEqual([]);
+  });
+
+  it.each(RARE[name])('seed %i: %s', async (seed) => {
+    await expect(simulate(seed, weather, true)).resolves.toBeUndefined();
+  });
 });

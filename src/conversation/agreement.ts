@@ -1,6 +1,9 @@
 import type { SameInput } from './frames';
 import { isInput, isOpen, type Row } from './rows';
-import type { RowNode } from './tree';
+import type { RowNode, RowTree } from './tree';
+
+/** Inputs and calls repeat, so it takes a reply or this many of them to show where a page begins. */
+const PROVING_LENGTH = 8;
 
 /** How far the rows shown agree with the server's history. */
 export interface Agreement {
@@ -15,16 +18,19 @@ export interface Agreement {
 }
 
 /** Whether history holds rows of this kind. */
-export const isRecorded = (row: Row): boolean =>
+const isRecorded = (row: Row): boolean =>
   isInput(row) || row.kind === 'tool' || (row.kind === 'reply' && row.text.trim() !== '');
+
+export const recordedRows = (tree: RowTree): RowNode[] =>
+  tree.root.descendants().filter(({ row }) => isRecorded(row));
 
 export const isStop = (row: Row): boolean => row.kind === 'notice' && row.state === 'cancelled';
 
-/** `shown` holds only recorded kinds. `partial` says that history lacks its older pages. */
+/** `shown` holds only recorded kinds, and history begins at its index `start`. */
 export function compare(
   shown: readonly RowNode[],
   history: readonly Row[],
-  partial: boolean,
+  start: number,
   sameInput: SameInput,
 ): Agreement {
   const recorded = history.filter(isRecorded);
@@ -40,7 +46,7 @@ export function compare(
       : node.row.kind === 'reply' && node.row.state === 'done') &&
     recorded.slice(pairs.size).some((row) => agrees(node, row));
 
-  let at = partial ? bestStart(shown, recorded, agrees) : 0;
+  let at = start;
   let paired: RowNode | undefined;
   for (let node = shown[at]; node; node = shown[++at]) {
     const row = recorded[pairs.size];
@@ -50,10 +56,12 @@ export function compare(
     const yields = agrees(named, row) && !agrees(named, recordAfter(recorded, pairs.size, isInput));
     const isLaterWork = row && afterStop.has(row) && !node.row.restored && node.turn === paired?.turn;
     if (row && agrees(node, row) && !yields && !isLaterWork) {
-      // At or after a guess, it takes the record's text only if history has its work too.
-      const isUnsure = isNameless && (node.row.guessed ?? followsGuess(shown[at - 1], paired));
-      const work = shown[at + 1];
-      if (isUnsure && !(work?.turn === node && agrees(work, recorded[pairs.size + 1]))) break;
+      // A guess, input after one, and scraps of text count only if history has the work after them too.
+      const work = shown[at + 1]?.turn === node.turn ? shown[at + 1] : undefined;
+      const isUnsure = isNameless
+        ? (node.row.guessed ?? followsGuess(shown[at - 1], paired))
+        : node.row.partial && work?.row.kind === 'tool';
+      if (isUnsure && !agrees(work, recorded[pairs.size + 1])) break;
       pairs.set(row, (paired = node));
     } else if (mayBeOmitted(node, row, recorded.length > 0) && !comesLater(node)) {
       omitted.push(node);
@@ -95,24 +103,33 @@ function isSame(node: RowNode, recorded: Row, sameInput: SameInput): boolean {
   const turnState = node.turn?.row.state;
   const wentOn =
     shown.state !== 'done' && !shown.restored && (turnState === 'running' || turnState === 'done');
-  return wentOn && (shown.partial === true || recorded.text.startsWith(shown.text));
+  return (
+    wentOn && (shown.partial ? isExcerpt(shown.text, recorded.text) : recorded.text.startsWith(shown.text))
+  );
 }
 
-/** Where the newest page begins among the rows shown: the start that agrees for longest. */
-function bestStart(
+/** Whether `text` is `whole` with pieces missing. */
+function isExcerpt(text: string, whole: string): boolean {
+  let at = 0;
+  return [...text.trim()].every((char) => (at = whole.indexOf(char, at) + 1) > 0);
+}
+
+/** Where a page of history begins among the rows shown: the start that agrees for longest, if any. */
+export function pageStart(
   shown: readonly RowNode[],
-  recorded: readonly Row[],
-  agrees: (node?: RowNode, row?: Row) => boolean,
-): number {
-  let best = { start: 0, length: 1 };
-  for (let start = 0; start < shown.length; start++) {
-    let length = 0;
-    while (agrees(shown[start + length], recorded[length])) length++;
-    // One equal input is no overlap, unless nothing follows it to disagree.
-    const overlaps = length > 1 || start + length === shown.length || length === recorded.length;
-    if (overlaps && length >= best.length) best = { start, length };
+  page: readonly Row[],
+  sameInput: SameInput,
+): number | undefined {
+  const first = page.find(isRecorded);
+  let best: { start: number; length: number } | undefined;
+  for (const [start, node] of shown.entries()) {
+    if (!first || !isSame(node, first, sameInput)) continue;
+    const { pairs, firstNew } = compare(shown, page, start, sameInput);
+    const isProof = pairs.size >= PROVING_LENGTH || [...pairs.keys()].some(({ kind }) => kind === 'reply');
+    const overlaps = pairs.has(first) && (isProof || !firstNew);
+    if (overlaps && pairs.size >= (best?.length ?? 0)) best = { start, length: pairs.size };
   }
-  return best.start;
+  return best?.start;
 }
 
 /** Whether history is expected to lack this row, given the entry that it has in its place. */

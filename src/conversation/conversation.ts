@@ -76,7 +76,7 @@ export class Conversation {
         return;
       }
       case 'history':
-        return mergeHistory(tree, frame.rows, frame.partial, frame.sameInput);
+        return mergeHistory(tree, frame.rows, frame.start, frame.sameInput);
       case 'older':
         return prependHistory(tree, frame.rows);
       case 'reset':

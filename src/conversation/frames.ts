@@ -15,11 +15,11 @@ export type Frame =
   | { readonly type: 'remove'; readonly id: string }
   /** Ends a turn; its calls and subagents that still run become `unfinished`. */
   | { readonly type: 'end'; readonly id: string; readonly state?: RowState; readonly unfinished: RowState }
-  /** The server's history, flat and oldest first. `partial` says that older pages exist. */
+  /** The server's history, flat and oldest first. `start` counts the recorded rows shown before it. */
   | {
       readonly type: 'history';
       readonly rows: readonly Row[];
-      readonly partial: boolean;
+      readonly start: number;
       readonly sameInput: SameInput;
     }
   | { readonly type: 'older'; readonly rows: readonly Row[] }

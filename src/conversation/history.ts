@@ -1,4 +1,4 @@
-import { compare, isRecorded, isStop } from './agreement';
+import { compare, isStop, recordedRows } from './agreement';
 import type { SameInput } from './frames';
 import { isInput, isOpen, type Row } from './rows';
 import type { RowNode, RowTree } from './tree';
@@ -14,15 +14,10 @@ export function prependHistory(tree: RowTree, rows: readonly Row[]): void {
  * output, the running round), so rows stay while it agrees with them and go from the first
  * difference.
  */
-export function mergeHistory(
-  tree: RowTree,
-  rows: readonly Row[],
-  partial: boolean,
-  sameInput: SameInput,
-): void {
+export function mergeHistory(tree: RowTree, rows: readonly Row[], start: number, sameInput: SameInput): void {
   if (tree.size === 0) return nest(tree, rows, undefined, undefined);
-  const shown = tree.root.descendants().filter(({ row }) => isRecorded(row));
-  const { pairs, omitted, different, firstNew } = compare(shown, rows, partial, sameInput);
+  const shown = recordedRows(tree);
+  const { pairs, omitted, different, firstNew } = compare(shown, rows, start, sameInput);
   for (const [row, node] of pairs) confirm(tree, node, row);
   for (const node of omitted)
     if (node.row.kind === 'tool' && node.turn && !isOpen(node.turn.row))

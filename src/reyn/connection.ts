@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { ChatContext, Connection, SlashCommand } from '../chat/connection';
 import type { Answer } from '../conversation/prompts';
 import { errorText } from '../conversation/text';
-import { asObject } from '../json';
+import { asObject, type JsonObject } from '../json';
 import type { Http } from '../net/http';
 import { replyReason } from '../net/problems';
 import { Answers } from './answers';
@@ -43,7 +43,7 @@ export class ReynConnection implements Connection {
     conversation.setStatus({ agent, session: MAIN_SESSION });
     const server = {
       run: (name: string, args: string) => this.forward(name, args),
-      request: async (body: Post) => delivered(await this.#poster.post(body)),
+      request: (body: Post) => this.#request(body),
       refresh: () => this.#decoder.markStale(),
       openArtifact: (ref: string, name: string) => this.openArtifact(ref, name),
     };
@@ -164,6 +164,13 @@ export class ReynConnection implements Connection {
     this.#link.dispose();
     this.#poster.dispose();
     this.#outbox.dispose();
+  }
+
+  async #request(body: Post): Promise<JsonObject> {
+    const awaitEcho = this.#link.expectEcho();
+    const reply = delivered(await this.#poster.post(body));
+    if (reply.switched === true) awaitEcho();
+    return reply;
   }
 
   #showStopping(): void {

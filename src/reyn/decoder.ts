@@ -1,9 +1,9 @@
 import { t } from '@vscode/l10n';
 import type { ChatContext } from '../chat/connection';
+import { pageStart, recordedRows } from '../conversation/agreement';
 import type { Conversation } from '../conversation/conversation';
 import { isInput, type Row } from '../conversation/rows';
 import { oneLine } from '../conversation/text';
-import type { RowNode } from '../conversation/tree';
 import { asNumber, asObject, asString, asText, type JsonObject } from '../json';
 import type { Chain } from './chain';
 import { historyRows } from './history';
@@ -40,6 +40,8 @@ export class ReynDecoder {
   #rows = 0;
   #snapshots = 0;
   #hasGap = false;
+  /** The first turn that a gap may have left wrong. */
+  #gapTurn: string | undefined;
 
   constructor(
     private readonly context: ChatContext,
@@ -59,6 +61,7 @@ export class ReynDecoder {
 
   markStale(): void {
     this.#hasGap = true;
+    this.#gapTurn ??= this.#conversation.tree.lastTurn?.row.id ?? '';
     this.signals.stale?.();
   }
 
@@ -225,16 +228,18 @@ export class ReynDecoder {
   #history(block: JsonObject): void {
     const { tree } = this.#conversation;
     const rows = historyRows(block.messages, this.#newId);
-    const inputs = rows.filter(isInput).map(({ text }) => text);
-    const partial = block.has_more === true;
-    const shownInputs = (): RowNode[] =>
-      partial ? tree.root.descendants().filter(({ row }) => isInput(row)) : [];
-    const [oldest] = shownInputs();
-    this.#conversation.apply({ type: 'history', rows, partial, sameInput });
+    const shown = block.has_more === true ? recordedRows(tree) : [];
+    const start = pageStart(shown, rows, sameInput);
+    // Rows that a page cannot reach or mend go, and come back with the older pages.
+    const reachesGap =
+      this.#gapTurn === undefined || shown.slice(start).some(({ row }) => row.id === this.#gapTurn);
+    const isCutOff = start === undefined ? shown.length > 0 : start > 0 && !reachesGap;
+    if (isCutOff) this.#conversation.apply({ type: 'reset' });
+    const kept = isCutOff ? 0 : (start ?? 0);
+    this.#conversation.apply({ type: 'history', rows, start: kept, sameInput });
     // When rows from before this page were kept, the cursor in hand leads to what is before them.
-    const kept = shownInputs();
-    if (kept[0] !== oldest || kept.length <= inputs.length) this.#setCursor(block);
-    this.queue.inputs.restart(inputs);
+    if (kept === 0) this.#setCursor(block);
+    this.queue.inputs.restart(rows.filter(isInput).map(({ text }) => text));
   }
 
   #setCursor(block: JsonObject): void {
@@ -247,6 +252,7 @@ export class ReynDecoder {
     this.#snapshots++;
     this.state = state;
     this.#hasGap &&= busy;
+    if (!busy) this.#gapTurn = undefined;
     this.#turns.snapshot(busy, this.prompts.wasWaitingAt(state.pending_intervention_head));
     if (this.#hasGap) this.signals.stale?.();
     this.prompts.headIs(state.pending_intervention_head, true);

@@ -27,6 +27,7 @@ export const sameInput: SameInput = ({ text: typed, origin }, recorded) => {
 export class InputCounts {
   #uncounted: string[] = [];
   readonly #counts = new Map<string, number>();
+  #latest: { readonly key: string; readonly count: number } | undefined;
 
   restart(history: string[]): void {
     this.#uncounted = history;
@@ -35,6 +36,12 @@ export class InputCounts {
 
   add(text: string): void {
     this.#uncounted.push(text);
+    this.#latest = { key: inputKey(text), count: this.of(text) };
+  }
+
+  /** Like `of`, with the input that started last, which history may not have had yet. */
+  started(text: string): number {
+    return Math.max(this.of(text), this.#latest?.key === inputKey(text) ? this.#latest.count : 0);
   }
 
   of(text: string): number {

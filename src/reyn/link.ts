@@ -40,6 +40,8 @@ export class Link {
   #retryTimer: NodeJS.Timeout | undefined;
   #echoTimer: NodeJS.Timeout | undefined;
   #events = 0;
+  /** The count of events at which an echo was last awaited. */
+  #silentSince: number | undefined;
   #failures = 0;
   #waiters: ((ready: boolean) => void)[] = [];
 
@@ -89,7 +91,9 @@ export class Link {
       if (this.#events === before && this.id !== undefined) this.distrust('a request had no echo');
     };
     return () => {
-      if (this.#events !== before || this.disposed) return;
+      // A repeat does not start the wait again.
+      if (this.#events !== before || this.#silentSince === before || this.disposed) return;
+      this.#silentSince = before;
       clearTimeout(this.#echoTimer);
       this.#echoTimer = setTimeout(check, ECHO_TIMEOUT);
     };

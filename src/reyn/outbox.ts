@@ -43,7 +43,7 @@ export class Outbox {
     conversation.changeQueued(id, {
       state: 'sending',
       stream: this.link.id,
-      twins: this.queue.inputs.of(text),
+      twins: this.queue.inputs.started(text),
     });
     this.#record(
       id,

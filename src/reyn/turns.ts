@@ -58,6 +58,13 @@ export class Turns {
     const chain = this.#find(id) ?? this.#join(id, this.#unfinishedTurn());
     this.#hear(chain);
     if (chain.phase === 'unseen') {
+      // It outlasts the start of a later turn, so that input was folded into it.
+      if (
+        this.#running !== undefined &&
+        this.#running !== chain.turn &&
+        this.conversation.tree.lastTurn?.row.id === this.#running
+      )
+        chain.resume(this.#running);
       chain.phase = 'running';
       this.#current = chain;
       this.#run(chain.turn);

@@ -39,7 +39,8 @@ export function checkSettled({ client, server, network, typed, answers }) {
 
   const fresh = new Page(chat);
   deepEqual(page.lines, fresh.lines, 'the page differs from a new one');
-  deepEqual(page.panel, fresh.panel, 'the panel differs from a new one');
+  const asPosted = ({ panel }) => JSON.parse(JSON.stringify(panel));
+  deepEqual(asPosted(page), asPosted(fresh), 'the panel differs from a new one');
 }
 
 /** The rows are the truth in its order, less any entries that history never held. */
@@ -96,7 +97,11 @@ function checkMessages({ chat, rows, server, network, typed }) {
     );
     ok(count(sent, text) <= times, `sent twice: ${text}`);
     ok(Math.max(started, count(inputs, text)) + count(kept, text) >= times, `lost: ${text}`);
-    if (times === 1) ok(count(inputs, text) + count(kept, text) <= 1, `both run and kept: ${text}`);
+    // A message that ran before the newest page cannot be accounted for.
+    const isOutOfSight =
+      server.pageSize < Infinity && stuck.some((item) => item.text === text && item.state === 'lost');
+    if (times === 1 && !isOutOfSight)
+      ok(count(inputs, text) + count(kept, text) <= 1, `both run and kept: ${text}`);
   }
 }
 

@@ -3,6 +3,7 @@ import { playTurn } from './turn';
 
 const LIVENESS = 60_000;
 const GRACE = 20_000;
+const IDLE = { queue: [], queue_seq: 0, turn_active: false, pending_intervention_head: null };
 const OK = [200, { status: 'ok' }];
 const CHOICES = [{ id: 'yes', label: '[y]es', hotkey: 'y' }];
 
@@ -22,20 +23,24 @@ export class Server {
   active = false;
   cancellable = false;
   pending;
+  /** The prompt that waits behind the pending one. */
+  #waiting;
   turn;
   /** The connections that can answer; the first is the driver. */
   attached = [];
   #subscribers = new Set();
   #ids = 0;
+  #broadcasts = 0;
   #step;
   #displayLane;
   #lastAttended = 0;
 
-  /** `slowness` widens the moments in which history, STATE and the events disagree. */
-  constructor(clock, random, slowness) {
-    this.slowness = slowness;
-    this.clock = clock;
-    this.random = random;
+  /**
+   * `slowness` widens the moments in which history, STATE and the events disagree. `pageSize` is the
+   * least number of entries in a page of history, and `pairs` the odds that prompts come two at once.
+   */
+  constructor(clock, random, { slowness, pageSize = Infinity, pairs = 0 }) {
+    Object.assign(this, { clock, random, slowness, pageSize, pairs });
     this.later = random.chance(0.3);
     this.streams = random.chance(0.85);
     this.#displayLane = inOrder(clock, 'onServer');
@@ -46,15 +51,11 @@ export class Server {
     return `n${++this.#ids}x`;
   }
 
-  /** History is read at once and STATE a moment later, as each is when it is sent. */
   connect(id, { write, close }) {
-    const subscriber = { write, close, lane: inOrder(this.clock, 'onServer'), sent: {} };
+    const subscriber = { write, close, lane: inOrder(this.clock, 'onServer'), sent: {}, inMain: true };
     this.#subscribers.add(subscriber);
     this.attach(id);
-    write({ frame: 'messages', messages: this.history });
-    subscriber.lane(this.random.upTo(3 * this.slowness), () =>
-      write({ frame: 'state', snapshot: (subscriber.sent = this.#state()) }),
-    );
+    this.#greet(subscriber);
     return () => {
       this.#subscribers.delete(subscriber);
       this.detach(id);
@@ -81,6 +82,9 @@ export class Server {
     for (const each of this.attached) if (each.id === id) each.heard = this.clock.now;
     if (body.type === 'user_message') return this.#submit(id, body);
     if (body.type === 'TOOL_CALL_RESULT') return this.#answer(id, body);
+    if (body.type === 'load_older_backlog_request')
+      return [200, { status: 'ok', _reyn: this.#page(Number(body.before_root_id)) }];
+    if (body.type === 'session_switch_request') return this.#switch(body.session_id);
     if (body.type === 'cancel_inflight' && this.cancellable) this.#resume(() => this.turn.throw());
     if (body.type === 'cancel_queued' && this.queue.some(({ msg_id }) => msg_id === body.msg_id)) {
       this.queue = this.queue.filter(({ msg_id }) => msg_id !== body.msg_id);
@@ -102,7 +106,7 @@ export class Server {
     for (const { close } of this.#subscribers) close();
     this.#subscribers.clear();
     Object.assign(this, { up: false, queue: [], attached: [], seq: 0, active: false, cancellable: false });
-    this.turn = this.pending = undefined;
+    this.turn = this.pending = this.#waiting = undefined;
     this.token = this.newId();
     this.clock.onServer(downtime, () => (this.up = true));
   }
@@ -123,9 +127,43 @@ export class Server {
     this.history.push({ kind, text, meta: { _restored: true, ...meta } });
   }
 
+  /** History is read at once and STATE a moment later, as each is when it is sent. */
+  #greet(subscriber) {
+    const { write, lane } = subscriber;
+    write(this.#page(this.history.length));
+    lane(this.random.upTo(3 * this.slowness), () =>
+      write({ frame: 'state', snapshot: (subscriber.sent = this.#state()) }),
+    );
+  }
+
+  /** The entries before `end`, back to the start of a turn. */
+  #page(end) {
+    const isStart = ({ kind }, at) => kind === 'user' && at <= end - this.pageSize;
+    const start = Math.max(0, this.history.findLastIndex(isStart));
+    const paging = this.pageSize < Infinity && { has_more: start > 0, next_cursor: String(start) };
+    return { frame: 'messages', messages: this.history.slice(start, end), ...paging };
+  }
+
+  /** Moves every stream. The other session is empty, and all input still goes to main. */
+  #switch(session_id) {
+    for (const subscriber of this.#subscribers) {
+      subscriber.lane(0, () => {
+        const { write } = subscriber;
+        subscriber.inMain = session_id === 'main';
+        write({ frame: 'event', type: 'session_attached', data: { agent: 'default', session_id } });
+        write(subscriber.inMain ? this.#page(this.history.length) : { frame: 'messages', messages: [] });
+        write({ frame: 'state', snapshot: (subscriber.sent = subscriber.inMain ? this.#state() : IDLE) });
+        subscriber.epoch = this.#broadcasts;
+      });
+    }
+    return [200, { status: 'ok', switched: true }];
+  }
+
   #broadcast(block) {
+    const serial = this.#broadcasts++;
     for (const subscriber of this.#subscribers) {
       subscriber.lane(this.random.upTo(2), () => {
+        if (!subscriber.inMain || serial < subscriber.epoch) return;
         const state = this.#state();
         const changed = Object.entries(state).filter(
           ([key, value]) => JSON.stringify(value) !== JSON.stringify(subscriber.sent[key]),
@@ -164,7 +202,7 @@ export class Server {
 
   #resume(move = () => this.turn.next()) {
     if (this.#step) this.#step.cleared = true;
-    this.pending = undefined;
+    this.pending = this.#waiting = undefined;
     const { value, done } = move();
     if (done) {
       this.turn = undefined;
@@ -178,10 +216,22 @@ export class Server {
 
   #ask() {
     if (this.attached.length === 0) return this.#resume();
+    this.#announce(this.#newPrompt());
+    if (this.pairs === 0 || !this.random.chance(this.pairs)) return;
+    const { id, prompt, choices } = (this.#waiting = this.#newPrompt());
+    this.display('status', prompt, { intervention_id: id, prompt, choices });
+  }
+
+  #newPrompt() {
     const id = this.newId();
-    const prompt = `May I, ${id}?`;
     const choices = this.random.chance(0.5) ? CHOICES : [];
-    this.prompts.set(id, (this.pending = { id, prompt, choices }));
+    this.prompts.set(id, { id, prompt: `May I, ${id}?`, choices });
+    return this.prompts.get(id);
+  }
+
+  #announce(pending) {
+    const { id, prompt, choices } = (this.pending = pending);
+    this.#waiting = undefined;
     this.display('intervention', prompt, { intervention_id: id, prompt, choices });
   }
 
@@ -199,7 +249,8 @@ export class Server {
       choice_id: choiceId,
       answer_text: text,
     });
-    this.#resume(() => this.turn.next(true));
+    if (this.#waiting) this.#announce(this.#waiting);
+    else this.#resume(() => this.turn.next(true));
     return [200, { answered: true }];
   }
 

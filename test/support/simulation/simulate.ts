@@ -66,6 +66,12 @@ const ACTIONS = {
     server.post(OPERATOR, { type: 'TOOL_CALL_RESULT', toolCallId: server.pending.id, ...answer });
   },
 };
+const BROWSING = {
+  loadOlder: ({ client }) => void client.chat.connection.loadOlder().catch(() => {}),
+  operatorSwitches: ({ server, random }) =>
+    server.post(OPERATOR, { type: 'session_switch_request', session_id: random.pick(['main', 'side']) }),
+  backToMain: ({ client }) => void client.chat.run('/session switch main').catch(() => {}),
+};
 const DRAW = [...Object.keys(ACTIONS), ...Array(7).fill('send'), ...Array(4).fill('answer'), 'close', 'cut'];
 
 const RECONNECTS = Array(4).fill(['close', 'close', 'stop', 'hook', 'cron', 'operatorSends']).flat();
@@ -74,16 +80,23 @@ const RECONNECTS = Array(4).fill(['close', 'close', 'stop', 'hook', 'cron', 'ope
 export const WEATHER = {
   usual: { slowness: 1, draw: DRAW, pauses: [10, 200, 200, 1_500, 1_500, 30_000] },
   rough: { slowness: 60, draw: [...DRAW, ...RECONNECTS], pauses: [10, 200, 400, 400, 1_500, 4_000] },
+  crowded: {
+    slowness: 1,
+    pageSize: 8,
+    pairs: 0.5,
+    draw: [...DRAW, ...Object.keys(BROWSING), ...Object.keys(BROWSING)],
+    pauses: [10, 200, 1_500, 1_500, 4_000],
+  },
 };
 
 /** Runs one seed. Throws, with the story of the run when `told`, if a promise is broken. */
-export async function simulate(seed, { slowness, draw, pauses }, told = false) {
+export async function simulate(seed, { draw, pauses, ...habits }, told = false) {
   const story = [];
   const random = randomOf(seed);
   const clock = new Clock();
   const log = (text) => told && story.push(`${clock.now} ${typeof text === 'string' ? text : text()}`);
   const uninstall = clock.install();
-  const server = new Server(clock, random, slowness);
+  const server = new Server(clock, random, habits);
   const network = new Network(clock, random, server);
   const client = new Client(network, log);
   const world = { clock, random, server, network, client, typed: [], answers: [] };
@@ -106,7 +119,7 @@ export async function simulate(seed, { slowness, draw, pauses }, told = false) {
     for (let steps = 4 + random.upTo(16); steps > 0; steps--) {
       const action = random.pick(draw);
       log(`* ${action}`);
-      await ACTIONS[action](world);
+      await (ACTIONS[action] ?? BROWSING[action])(world);
       await wait(random.upTo(random.pick(pauses)));
     }
     log('* the faults stop');
@@ -136,9 +149,12 @@ async function settle(world, wait) {
     // Nothing but an unechoed message can show that an idle stream is half-open.
     const isDeaf = [...network.sockets].some(({ silent }) => silent);
     if (isDeaf && rounds % 4 === 0) ACTIONS.send(world, `Probe ${server.newId()}`);
+    const { readOnly, hasOlder } = client.chat.conversation.status;
+    if (readOnly) BROWSING.backToMain(world);
+    else if (hasOlder) BROWSING.loadOlder(world);
     ACTIONS.answer(world);
     await wait(7_000);
     const connected = client.chat.conversation.status.link === 'connected';
-    quiet = server.turn || isDeaf || !connected ? 0 : quiet + 1;
+    quiet = server.turn || isDeaf || !connected || readOnly || hasOlder ? 0 : quiet + 1;
   }
 }

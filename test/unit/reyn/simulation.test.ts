@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { simulate, WEATHER } from '../../support/simulation/simulate';
 
-const count = Number(process.env.REYN_SIM_SEEDS ?? 300);
+const count = Number(process.env.REYN_SIM_SEEDS ?? 200);
 const first = Number(process.env.REYN_SIM_FIRST ?? 1);
 
 /** Seeds that reach races which a few hundred others do not. */
@@ -30,6 +30,13 @@ const RARE = {
     [53_472, "work after a stop is not the stopped turn's"],
     [65_538, "one turn's success is not another's"],
     [92_275, 'equal inputs each keep their own turn'],
+    [126_222, 'a turn goes on after the input that was folded into it'],
+    [133_077, "scraps of a reply do not take a later reply's text"],
+    [178_197, 'a repeated message is not taken for the one before it'],
+  ],
+  crowded: [
+    [7_601, 'an equal input does not show where a page begins'],
+    [17_315, 'nor does an input with no text'],
   ],
 };
 

@@ -6,6 +6,8 @@ import { isAnswered, listChanges } from './turns';
 
 /** Puts an older page in front of every row. */
 export function prependHistory(tree: RowTree, rows: readonly Row[]): void {
+  // An answer's record that had no turn to go in moves to its own.
+  for (const record of rows.flatMap(({ id }) => tree.get(id) ?? [])) tree.remove(record);
   nest(tree, rows, undefined, tree.root.first);
 }
 

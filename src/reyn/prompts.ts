@@ -110,7 +110,9 @@ export class Prompts {
     this.#head = id;
     if (previous && previous !== id) this.retire(previous);
     if (inSnapshot || id) {
-      for (const pending of [...this.conversation.prompts.keys()]) {
+      // The reply to our answer can retire the head before STATE moves on from it.
+      const isPassed = id !== null && this.#settled.has(id);
+      for (const pending of isPassed ? [] : [...this.conversation.prompts.keys()]) {
         if (pending === id) break;
         this.retire(pending);
       }

@@ -59,12 +59,8 @@ export class Turns {
     this.#hear(chain);
     if (chain.phase === 'unseen') {
       // It outlasts the start of a later turn, so that input was folded into it.
-      if (
-        this.#running !== undefined &&
-        this.#running !== chain.turn &&
-        this.conversation.tree.lastTurn?.row.id === this.#running
-      )
-        chain.resume(this.#running);
+      const later = this.#current;
+      if (later?.phase === 'running' && !later.gapped) chain.resume(later.turn);
       chain.phase = 'running';
       this.#current = chain;
       this.#run(chain.turn);

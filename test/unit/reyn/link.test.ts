@@ -58,6 +58,19 @@ describe('a dead stream is replaced after', () => {
     ['a message with no echo', ({ chat }) => chat.submit('hello').then(() => pass(10_000))],
     ['an answer with no echo', ({ chat }) => chat.answer('p', { choice: 'yes' }).then(() => pass(10_000))],
     ['a Stop with no effect', ({ chat }) => (chat.connection.stop(), pass(10_000))],
+    [
+      'a Stop that is pressed again and again',
+      async ({ chat }) => {
+        for (let press = 0; press < 3; press++) await (chat.connection.stop(), pass(4_000));
+      },
+    ],
+    [
+      'a session switch with no echo',
+      ({ chat, wire }) => {
+        wire.respond = () => [200, { switched: true }];
+        return chat.run('/session switch side').then(() => pass(10_000));
+      },
+    ],
   ])('%s', async (_, act) => {
     const made = connected();
     const { conversation, wire } = made;

@@ -37,6 +37,8 @@ const RARE = {
   crowded: [
     [7_601, 'an equal input does not show where a page begins'],
     [17_315, 'nor does an input with no text'],
+    [118_557, "an answer's record moves to its turn in an older page"],
+    [126_560, 'a head that we have answered does not retire the prompt behind it'],
   ],
 };
 

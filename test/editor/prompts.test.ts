@@ -85,17 +85,22 @@ test('a half-typed answer survives a reconnect and a hidden view; a suggestion g
 });
 
 test('a secret is masked, and shows nowhere afterwards', async () => {
-  await editor.chatWith({ script: { go: asking({ kind: 'mcp_install.secret', prompt: 'API key?' }) } });
+  const [round] = asking({ kind: 'mcp_install.secret', prompt: 'API key?' });
+  await editor.chatWith({
+    script: { go: [round, { text: 'Got hunter2-hunter2. Carried on.' }] },
+    pace: { chunk: 10, milliseconds: 5 },
+  });
   await editor.say('go');
   const field = editor.prompt().getByLabel('Answer');
   await expect.poll(() => field.getAttribute('type')).toBe('password');
   await field.fill('hunter2-hunter2');
   await field.press('Enter');
-  await editor.log.getByText('Carried on.').waitFor();
-  expect(await editor.log.textContent()).not.toContain('hunter2');
+  await editor.log.getByText('Got ••••••••. Carried on.').waitFor();
+  expect(await editor.log.textContent()).not.toContain('hunter');
   await editor.command('Reyn: Toggle Arrival Order');
   await editor.log.getByText('user_answered_intervention').waitFor();
-  expect(await editor.log.textContent()).not.toContain('hunter2');
+  await editor.screenshot('secret');
+  expect(await editor.log.textContent()).not.toContain('hunter');
 });
 
 test('when another client drives, the answer is kept until control is taken', async () => {

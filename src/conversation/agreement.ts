@@ -54,7 +54,7 @@ export function compare(
     // Input with no text fits any record, so it yields to the input after it, unless that has another.
     const named = isNameless ? nextNamedInput(shown, at) : undefined;
     const yields = agrees(named, row) && !agrees(named, recordAfter(recorded, pairs.size, isInput));
-    const isLaterWork = row && afterStop.has(row) && !node.row.restored && node.turn === paired?.turn;
+    const isLaterWork = row && afterStop.has(row) && mayPrecedeStop(node, paired);
     if (row && agrees(node, row) && !yields && !isLaterWork) {
       // A guess, input after one, and scraps of text count only if history has the work after them too.
       const work = shown[at + 1]?.turn === node.turn ? shown[at + 1] : undefined;
@@ -71,6 +71,12 @@ export function compare(
   }
   return { pairs, omitted, different: shown[at], firstNew: recorded[pairs.size] };
 }
+
+/** Whether live work may be of the very turn that the next stop in history ended. */
+const mayPrecedeStop = ({ row, turn }: RowNode, paired: RowNode | undefined): boolean =>
+  row.kind !== 'turn' &&
+  !row.restored &&
+  (turn === paired?.turn || turn?.previous?.row.state !== 'cancelled');
 
 const followsGuess = (previous: RowNode | undefined, paired: RowNode | undefined): boolean =>
   previous !== paired && previous?.turn?.row.guessed === true;

@@ -76,8 +76,9 @@ export class Chain {
       { index, callId, hasCalls: meta.dispatched_tool_calls === true },
       continues,
     );
-    const held = this.#heldReasoning;
-    this.#heldReasoning = undefined;
+    // An empty reply cannot tell whether this is the right turn.
+    const held = this.heard || text.trim() ? this.#heldReasoning : undefined;
+    if (held !== undefined) this.#heldReasoning = undefined;
     if (this.#isTold(text, found)) return;
     if (held !== undefined) this.#addReasoning(held);
 

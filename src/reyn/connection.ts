@@ -183,7 +183,7 @@ export class ReynConnection implements Connection {
   }
 
   async #fetchOlder(): Promise<void> {
-    const { cursor } = this.#decoder;
+    const { cursor } = this.#decoder.pages;
     const { session = MAIN_SESSION } = this.context.conversation.status;
     if (cursor === undefined) return;
     const body = delivered(
@@ -194,7 +194,7 @@ export class ReynConnection implements Connection {
       }),
     );
     // The reply names no session, so it is good only if the view has not moved.
-    if (cursor === this.#decoder.cursor && session === this.context.conversation.status.session)
+    if (cursor === this.#decoder.pages.cursor && session === this.context.conversation.status.session)
       this.#decoder.olderPage(asObject(body._reyn));
   }
 

@@ -1,13 +1,13 @@
 import { t } from '@vscode/l10n';
 import type { ChatContext } from '../chat/connection';
-import { pageStart, recordedRows } from '../conversation/agreement';
 import type { Conversation } from '../conversation/conversation';
 import { isInput, type Row } from '../conversation/rows';
 import { oneLine } from '../conversation/text';
 import { asNumber, asObject, asString, asText, type JsonObject } from '../json';
 import type { Chain } from './chain';
 import { historyRows } from './history';
-import { originOf, sameInput } from './inputs';
+import { originOf } from './inputs';
+import { Pages } from './pages';
 import { readNodes } from './presentation';
 import { Prompts } from './prompts';
 import { ServerQueue } from './queue';
@@ -31,17 +31,14 @@ export class ReynDecoder {
   readonly queue: ServerQueue;
   readonly prompts: Prompts;
   readonly secrets: Secrets;
+  readonly pages: Pages;
   /** STATE, with every delta merged in. */
   state: JsonObject = {};
-  /** Names the next older page, on servers that page. */
-  cursor: string | undefined;
   readonly #conversation: Conversation;
   readonly #turns: Turns;
   #rows = 0;
   #snapshots = 0;
   #hasGap = false;
-  /** The first turn that a gap may have left wrong. */
-  #gapTurn: string | undefined;
 
   constructor(
     private readonly context: ChatContext,
@@ -49,6 +46,7 @@ export class ReynDecoder {
   ) {
     const conversation = (this.#conversation = context.conversation);
     this.#turns = new Turns(conversation, this.#newId, () => this.markStale());
+    this.pages = new Pages(conversation);
     this.queue = new ServerQueue(context);
     this.secrets = new Secrets(context.memory);
     this.prompts = new Prompts(conversation, this.secrets, () => this.#turns.runningTurn);
@@ -61,7 +59,7 @@ export class ReynDecoder {
 
   markStale(): void {
     this.#hasGap = true;
-    this.#gapTurn ??= this.#conversation.tree.lastTurn?.row.id ?? '';
+    this.pages.gapOpened();
     this.signals.stale?.();
   }
 
@@ -105,8 +103,7 @@ export class ReynDecoder {
 
   olderPage(received: JsonObject): void {
     const block = this.secrets.redacted(received, this.#knowsPrompt);
-    this.#conversation.apply({ type: 'older', rows: historyRows(block.messages, this.#newId) });
-    this.#setCursor(block.next_cursor === this.cursor ? {} : block);
+    this.pages.older(historyRows(block.messages, this.#newId), block);
   }
 
   readonly #newId = (): string => `r${this.#rows++}`;
@@ -226,25 +223,9 @@ export class ReynDecoder {
   }
 
   #history(block: JsonObject): void {
-    const { tree } = this.#conversation;
     const rows = historyRows(block.messages, this.#newId);
-    const shown = block.has_more === true ? recordedRows(tree) : [];
-    const start = pageStart(shown, rows, sameInput);
-    // Rows that a page cannot reach or mend go, and come back with the older pages.
-    const reachesGap =
-      this.#gapTurn === undefined || shown.slice(start).some(({ row }) => row.id === this.#gapTurn);
-    const isCutOff = start === undefined ? shown.length > 0 : start > 0 && !reachesGap;
-    if (isCutOff) this.#conversation.apply({ type: 'reset' });
-    const kept = isCutOff ? 0 : (start ?? 0);
-    this.#conversation.apply({ type: 'history', rows, start: kept, sameInput });
-    // When rows from before this page were kept, the cursor in hand leads to what is before them.
-    if (kept === 0) this.#setCursor(block);
+    this.pages.newest(rows, block);
     this.queue.inputs.restart(rows.filter(isInput).map(({ text }) => text));
-  }
-
-  #setCursor(block: JsonObject): void {
-    this.cursor = block.has_more === true ? asString(block.next_cursor) : undefined;
-    this.#conversation.setStatus({ hasOlder: this.cursor !== undefined });
   }
 
   #snapshot(state: JsonObject): void {
@@ -252,7 +233,7 @@ export class ReynDecoder {
     this.#snapshots++;
     this.state = state;
     this.#hasGap &&= busy;
-    if (!busy) this.#gapTurn = undefined;
+    if (!busy) this.pages.gapClosed();
     this.#turns.snapshot(busy, this.prompts.wasWaitingAt(state.pending_intervention_head));
     if (this.#hasGap) this.signals.stale?.();
     this.prompts.headIs(state.pending_intervention_head, true);
@@ -272,7 +253,7 @@ export class ReynDecoder {
     const conversation = this.#conversation;
     this.#turns.reset();
     this.prompts.reset();
-    this.#setCursor({});
+    this.pages.follow({});
     conversation.apply({ type: 'reset' });
     const way = { label: t('Back to main'), line: `/session switch ${MAIN_SESSION}` };
     const reason = t('Session {0} is read-only here: the server sends all input to main.', oneLine(session));

@@ -24,7 +24,7 @@ export class Turns {
   #nameless: Chain | undefined;
   /** The last turn of the last snapshot, where chains that we never saw start go on. */
   #restored: string | undefined;
-  /** A turn that has no row ended since the last snapshot. */
+  /** A turn that may have no row ended since the last snapshot. */
   #missedTurn = false;
 
   constructor(
@@ -190,7 +190,7 @@ export class Turns {
     const chain = joins ? this.#findOrJoin(id) : this.#find(id);
     if (chain) this.#hear(chain);
     else this.onGap();
-    this.#missedTurn ||= !chain;
+    this.#missedTurn ||= !chain || !this.#owns(chain);
     return chain;
   }
 

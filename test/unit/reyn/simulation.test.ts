@@ -16,6 +16,7 @@ const RARE = {
     [258_769, "a hook's stopped call stays out of the next turn"],
     [288_165, 'a call shows once when two inputs were missed'],
     [294_287, "a hook's broken-off call stays out of the next turn"],
+    [334_208, "an earlier turn's reasoning stays out of the running one"],
   ],
   rough: [
     [1_054, 'an answered turn does not fail with a later one'],
@@ -33,12 +34,15 @@ const RARE = {
     [126_222, 'a turn goes on after the input that was folded into it'],
     [133_077, "scraps of a reply do not take a later reply's text"],
     [178_197, 'a repeated message is not taken for the one before it'],
+    [262_547, "a stopped call does not take the next turn's result"],
+    [342_696, 'an end that finds its turn answered shows a missed turn'],
   ],
   crowded: [
     [7_601, 'an equal input does not show where a page begins'],
     [17_315, 'nor does an input with no text'],
     [118_557, "an answer's record moves to its turn in an older page"],
     [126_560, 'a head that we have answered does not retire the prompt behind it'],
+    [227_202, 'an answer that was lost just before the page comes back'],
   ],
 };
 

@@ -143,7 +143,7 @@ export default async function run() {
     }
   }
 
-  const { parse, model, few, many, one, ten, tenth, whole, short, long } = await medians({
+  const { parse, model, few, many, one, ten, tenth, whole, short, long, near, far } = await medians({
     parse: task('parse', { frames: 40_000 }),
     model: task('model', { frames: 40_000 }),
     few: task('uses', { frames: 200, turn: reynDeltas(200) }),
@@ -152,6 +152,8 @@ export default async function run() {
     ten: task('reynTurn', { turn: reynResult(10) }),
     tenth: task('connect', { frames: 40_000, size: 40_000, bare: true }),
     whole: task('connect', { frames: 400_000, size: 400_000, bare: true }),
+    near: task('reconnect', { frames: 200 }),
+    far: task('reconnect', { frames: 40_000 }),
     short: task('openThread', { size: 200 }),
     long: task('openThread', { size: 40_000 }),
   });
@@ -166,6 +168,7 @@ export default async function run() {
   compare('The same (heap MB)', whole.heap, '40,000', tenth.heap, 12);
 
   const other = table('Other work on the host (CPU ms)', 'Work', '200 frames or messages', '40,000');
+  other('Merging the history after a reconnect', near.cpu, far.cpu);
   other('The first find', few.cold, many.cold);
   other('Opening the arrival-order view (200 and 20,000 events)', few.arrival, many.arrival);
   other('Export as Markdown', few.markdown, many.markdown);

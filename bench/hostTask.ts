@@ -10,11 +10,13 @@ import { ThreadStore } from '../src/agui/store';
 import { newThread } from '../src/agui/thread';
 import { Presenter } from '../src/chat/presenter';
 import { nothingSaved } from '../src/chat/saved';
+import { Conversation } from '../src/conversation/conversation';
 import { exportJson, exportMarkdown } from '../src/conversation/export';
 import { findMatches } from '../src/conversation/find';
 import { rowText } from '../src/conversation/rowText';
 import { httpClient } from '../src/net/http';
 import { ReynConnection } from '../src/reyn/connection';
+import { ReynDecoder } from '../src/reyn/decoder';
 import { appearance, openChat, until } from './chat';
 
 const [task, url, size, runs] = process.argv.slice(2);
@@ -132,6 +134,18 @@ const TASKS = {
       if (chat.conversation.tree.size < Number(size)) throw new Error('The history was not loaded.');
       return chat;
     }),
+  /** The history comes again, and is compared with the rows shown. */
+  async reconnect() {
+    const text = await (await fetch(url, { method: 'PUT' })).text();
+    const decoder = new ReynDecoder({
+      conversation: new Conversation(),
+      memory: nothingSaved(),
+      log: { trace() {} },
+    });
+    const take = () => decoder.decode(JSON.parse(text)._reyn, {});
+    take();
+    return measure(take);
+  },
   openThread: () => withThread((open) => measure(open)),
   async uses() {
     const { chat, presenter } = await reyn();

@@ -9,8 +9,6 @@ const PROVING_LENGTH = 8;
 export interface Agreement {
   /** Each record that is shown already, in order, with its row. */
   readonly pairs: Map<Row, RowNode>;
-  /** The rows that history is expected to lack. */
-  readonly omitted: readonly RowNode[];
   /** The first row that history denies. */
   readonly different: RowNode | undefined;
   /** The first record that is not shown. */
@@ -36,7 +34,6 @@ export function compare(
   const recorded = history.filter(isRecorded);
   const afterStop = new Set(history.map((row, at) => isStop(row) && recordAfter(history, at, isRecorded)));
   const pairs = new Map<Row, RowNode>();
-  const omitted: RowNode[] = [];
   const agrees = (node: RowNode | undefined, row: Row | undefined): boolean =>
     node !== undefined && row !== undefined && isSame(node, row, sameInput);
   // A reply whose turn's start was missed may have been put in the turn before.
@@ -56,20 +53,17 @@ export function compare(
     const yields = agrees(named, row) && !agrees(named, recordAfter(recorded, pairs.size, isInput));
     const isLaterWork = row && afterStop.has(row) && mayPrecedeStop(node, paired);
     if (row && agrees(node, row) && !yields && !isLaterWork) {
-      // A guess, input after one, and scraps of text count only if history has the work after them too.
       const work = shown[at + 1]?.turn === node.turn ? shown[at + 1] : undefined;
-      const isUnsure = isNameless
-        ? (node.row.guessed ?? followsGuess(shown[at - 1], paired))
-        : node.row.partial && work?.row.kind === 'tool';
-      if (isUnsure && !agrees(work, recorded[pairs.size + 1])) break;
+      const afterGuess = shown[at - 1] !== paired && shown[at - 1]?.turn?.row.guessed === true;
+      const hasRival = afterGuess && agrees(node, recordAfter(recorded, pairs.size, isInput));
+      const needsProof = hasRival || (isNameless ? (node.row.guessed ?? afterGuess) : isScrap(node, work));
+      if (isBrokenOff(node, row) || (needsProof && !agrees(work, recorded[pairs.size + 1]))) break;
       pairs.set(row, (paired = node));
-    } else if (mayBeOmitted(node, row, recorded.length > 0) && !comesLater(node)) {
-      omitted.push(node);
-    } else {
+    } else if (!mayBeOmitted(node, row, recorded.length > 0) || comesLater(node)) {
       break;
     }
   }
-  return { pairs, omitted, different: shown[at], firstNew: recorded[pairs.size] };
+  return { pairs, different: shown[at], firstNew: recorded[pairs.size] };
 }
 
 /** Whether live work may be of the very turn that the next stop in history ended. */
@@ -78,8 +72,13 @@ const mayPrecedeStop = ({ row, turn }: RowNode, paired: RowNode | undefined): bo
   !row.restored &&
   (turn === paired?.turn || turn?.previous?.row.state !== 'cancelled');
 
-const followsGuess = (previous: RowNode | undefined, paired: RowNode | undefined): boolean =>
-  previous !== paired && previous?.turn?.row.guessed === true;
+/** Unfinished text fits many replies. History holds a round whole, so the round's calls can prove it. */
+const isScrap = ({ row }: RowNode, next: RowNode | undefined): boolean =>
+  row.kind === 'reply' && row.state !== 'done' && !row.restored && next?.row.kind === 'tool';
+
+/** In a turn whose end was lost, a record with another outcome may as well be a later call's. */
+const isBrokenOff = ({ row, turn }: RowNode, recorded: Row): boolean =>
+  row.kind === 'tool' && turn?.row.state === 'unknown' && row.state !== recorded.state;
 
 function recordAfter(rows: readonly Row[], index: number, fits: (row: Row) => boolean): Row | undefined {
   for (let at = index + 1, row = rows[at]; row; row = rows[++at]) if (fits(row)) return row;
@@ -95,7 +94,6 @@ function nextNamedInput(shown: readonly RowNode[], after: number): RowNode | und
 
 function isSame(node: RowNode, recorded: Row, sameInput: SameInput): boolean {
   const shown = node.row;
-  if (shown.unrecorded) return false;
   if (isInput(shown)) return recorded.kind === 'turn' && sameInput(shown, recorded.text);
   if (shown.kind !== recorded.kind) return false;
   if (shown.kind === 'tool') {
@@ -142,7 +140,6 @@ export function pageStart(
 function mayBeOmitted(node: RowNode, instead: Row | undefined, hasHistory: boolean): boolean {
   const turn = node.turn?.row;
   if (!turn || node.row.restored) return false;
-  if (node.row.unrecorded && hasHistory) return true;
   if (!isInput(node.row)) return turn.state !== 'done' && (instead === undefined || instead.kind === 'turn');
   // History holds no input for a turn that a hook started.
   if (hasHistory && !node.row.text) return node.row.origin !== undefined || node.first !== undefined;

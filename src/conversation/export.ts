@@ -8,8 +8,7 @@ const EXPORT_VERSION = 1;
 export function exportJson(tree: RowTree): string {
   const nested = (node: RowNode): object => ({
     ...node.row,
-    guessed: undefined,
-    unrecorded: undefined,
+    ...(node.row.guessed && { guessed: undefined }),
     children: node.first && node.children.map(nested),
   });
   return JSON.stringify({ version: EXPORT_VERSION, rows: tree.root.children.map(nested) }, null, 2);

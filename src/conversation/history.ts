@@ -19,15 +19,12 @@ export function prependHistory(tree: RowTree, rows: readonly Row[]): void {
 export function mergeHistory(tree: RowTree, rows: readonly Row[], start: number, sameInput: SameInput): void {
   if (tree.size === 0) return nest(tree, rows, undefined, undefined);
   const shown = recordedRows(tree);
-  const { pairs, omitted, different, firstNew } = compare(shown, rows, start, sameInput);
+  const { pairs, different, firstNew } = compare(shown, rows, start, sameInput);
   for (const [row, node] of pairs) confirm(tree, node, row);
-  for (const node of omitted)
-    if (node.row.kind === 'tool' && node.turn && !isOpen(node.turn.row))
-      tree.update(node, { unrecorded: true });
   if (different && different === shown[0]) tree.clear();
   else if (different) removeFrom(tree, different);
   if (firstNew?.kind === 'turn') dropGuesses(tree, [...pairs.values()].at(-1));
-  for (const node of pairs.values()) if (node.row.guessed) tree.update(node, { guessed: false });
+  for (const node of pairs.values()) if (node.row.guessed) tree.update(node, { guessed: undefined });
 
   const fresh = firstNew ? rows.indexOf(firstNew) : rows.length;
   const missed = reviewAsides(tree, rows.slice(0, fresh), pairs);

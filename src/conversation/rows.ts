@@ -65,8 +65,6 @@ export interface Row {
   restored?: boolean;
   /** A turn that holds work whose start was missed, until history bears it out. */
   guessed?: boolean;
-  /** A call that history still lacked after its turn had ended. An equal record is a later call's. */
-  unrecorded?: boolean;
   /** Who sent the input, when it was not an operator: "hook", "cron". */
   origin?: string;
   /** `null` says that a figure exists but is not known. */

@@ -21,6 +21,8 @@ export class ServerQueue {
   readonly #byChain = new Map<string, Submission>();
   /** How each message that is no longer queued left, by the server's id. */
   readonly #gone = new Map<string, 'started' | 'cancelled'>();
+  /** The server's ids that an echo has given to a message of ours. */
+  readonly #claimed = new Set<string>();
   /** Only a snapshot's sequence number is safe; a delta's runs ahead of the events. */
   #baseline = 0;
 
@@ -72,6 +74,8 @@ export class ServerQueue {
     const { conversation } = this.context;
     const item = conversation.queue.get(id);
     if (!item || item.serverId !== undefined) return;
+    // An equal message took its echo, so this one now stands for that one.
+    if (this.#claimed.has(serverId ?? '')) return;
     const echo = serverId === undefined ? undefined : this.#find(serverId);
     const isListed = [...this.#byChain.values()].some((each) => each.serverId === serverId && !each.unlisted);
     if (echo && !echo.own) this.#remove(echo);
@@ -140,6 +144,7 @@ export class ServerQueue {
     this.#byChain.set(asText(entry.chain_id), { serverId, text });
     const item = this.#find(serverId) ?? this.#own(asObject(entry.meta), text);
     const { conversation } = this.context;
+    if (item?.own) this.#claimed.add(serverId);
     if (item) conversation.changeQueued(item.id, { serverId, state: 'queued', reason: undefined });
     else if (isQueued && !this.#mayBeOurs(entry))
       conversation.apply({

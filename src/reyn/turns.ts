@@ -150,7 +150,7 @@ export class Turns {
       if (!this.conversation.tree.get(chain.turn)) this.#chains.delete(id);
     }
     if (goesOn) this.#run(last.id);
-    else this.#current = undefined;
+    if (!goesOn || this.#current?.phase === 'ended') this.#current = undefined;
     if (busy) this.onGap();
   }
 

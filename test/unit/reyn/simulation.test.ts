@@ -17,6 +17,9 @@ const RARE = {
     [288_165, 'a call shows once when two inputs were missed'],
     [294_287, "a hook's broken-off call stays out of the next turn"],
     [334_208, "an earlier turn's reasoning stays out of the running one"],
+    [420_262, "the start of a reply does not take a later reply's text"],
+    [474_024, "a call that a restart broke off does not take a hook's result"],
+    [483_979, 'one echo does not settle two equal messages'],
   ],
   rough: [
     [1_054, 'an answered turn does not fail with a later one'],
@@ -36,6 +39,8 @@ const RARE = {
     [178_197, 'a repeated message is not taken for the one before it'],
     [262_547, "a stopped call does not take the next turn's result"],
     [342_696, 'an end that finds its turn answered shows a missed turn'],
+    [455_316, 'a missed input is not taken for the equal one after it'],
+    [480_640, "a hook's end is not taken for an earlier hook's"],
   ],
   crowded: [
     [7_601, 'an equal input does not show where a page begins'],

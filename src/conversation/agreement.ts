@@ -66,15 +66,21 @@ export function compare(
   return { pairs, different: shown[at], firstNew: recorded[pairs.size] };
 }
 
-/** Whether live work may be of the very turn that the next stop in history ended. */
+/** Whether a live row may be of the very turn that the next stop in history ended. */
 const mayPrecedeStop = ({ row, turn }: RowNode, paired: RowNode | undefined): boolean =>
-  row.kind !== 'turn' &&
+  (row.kind !== 'turn' || (row.guessed === true && !row.text)) &&
   !row.restored &&
   (turn === paired?.turn || turn?.previous?.row.state !== 'cancelled');
 
-/** Unfinished text fits many replies. History holds a round whole, so the round's calls can prove it. */
-const isScrap = ({ row }: RowNode, next: RowNode | undefined): boolean =>
-  row.kind === 'reply' && row.state !== 'done' && !row.restored && next?.row.kind === 'tool';
+/**
+ * Unfinished text, or a call of a lost turn, fits many records. History holds a round whole, so the
+ * round's next call can prove it.
+ */
+const isScrap = ({ row, turn, next: sibling }: RowNode, next: RowNode | undefined): boolean =>
+  !row.restored &&
+  (row.kind === 'reply'
+    ? row.state !== 'done' && next?.row.kind === 'tool'
+    : row.kind === 'tool' && turn?.row.state === 'unknown' && sibling !== undefined);
 
 /** In a turn whose end was lost, a record with another outcome may as well be a later call's. */
 const isBrokenOff = ({ row, turn }: RowNode, recorded: Row): boolean =>

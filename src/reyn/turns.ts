@@ -190,7 +190,7 @@ export class Turns {
     const chain = joins ? this.#findOrJoin(id) : this.#find(id);
     if (chain) this.#hear(chain);
     else this.onGap();
-    this.#missedTurn ||= !chain || !this.#owns(chain);
+    this.#missedTurn ||= chain?.gapped ?? true;
     return chain;
   }
 

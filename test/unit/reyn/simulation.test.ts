@@ -20,6 +20,7 @@ const RARE = {
     [420_262, "the start of a reply does not take a later reply's text"],
     [474_024, "a call that a restart broke off does not take a hook's result"],
     [483_979, 'one echo does not settle two equal messages'],
+    [690_978, 'half of a round does not pass for a recorded call'],
   ],
   rough: [
     [1_054, 'an answered turn does not fail with a later one'],
@@ -41,6 +42,8 @@ const RARE = {
     [342_696, 'an end that finds its turn answered shows a missed turn'],
     [455_316, 'a missed input is not taken for the equal one after it'],
     [480_640, "a hook's end is not taken for an earlier hook's"],
+    [743_029, 'a stopped turn does not take the input after its stop'],
+    [754_275, "a hook's turn does not stay ahead of an input that was missed"],
   ],
   crowded: [
     [7_601, 'an equal input does not show where a page begins'],

@@ -231,7 +231,7 @@ export class Turns {
 
   /** A cancel shows only as an end with no `turn_completed`, which a gap can also explain. */
   #outcome(chain: Chain, isSkillLine: boolean): RowState | undefined {
-    if (chain.failed && this.#owns(chain)) return 'failed';
+    if (chain.failed) return this.#owns(chain) ? 'failed' : undefined;
     if (chain.completed) return 'done';
     if (isSkillLine || !this.#owns(chain)) return undefined;
     const stopped = chain.phase === 'running' || this.conversation.status.stopping !== undefined;

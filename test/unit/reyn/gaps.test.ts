@@ -69,6 +69,15 @@ it('follows a turn to its end when STATE, read after history, already says idle'
   expect(lines().slice(1)).toEqual(['turn folded in [done]', 'reply Done.']);
 });
 
+it('shows no success for a joined chain that failed, and keeps its error out of an answered turn', () => {
+  const { wire, lines, conversation } = connected({ history: exchange('a'), state: BUSY });
+  wire.display('error', 'Limit.', { chain_id: 'c' });
+  wire.event('turn_completed');
+  wire.event('turn_settled');
+  expect(lines()).toEqual(['turn ask a', 'reply reply a', 'notice Limit.']);
+  expect(conversation.tree.root.last.row.text).toBe('Limit.');
+});
+
 it('leaves nothing running in a turn that another chain has displaced', () => {
   const { wire, lines } = connected();
   wire.display('agent', 'Early.', { chain_id: 'a' });

@@ -1,6 +1,7 @@
 import type { SameInput } from './frames';
 import { isInput, isOpen, type Row } from './rows';
 import type { RowNode, RowTree } from './tree';
+import { isWholeReply } from './turns';
 
 /** Inputs and calls repeat, so it takes a reply or this many of them to show where a page begins. */
 const PROVING_LENGTH = 8;
@@ -57,7 +58,10 @@ export function compare(
       const afterGuess = shown[at - 1] !== paired && shown[at - 1]?.turn?.row.guessed === true;
       const hasRival = afterGuess && agrees(node, recordAfter(recorded, pairs.size, isInput));
       const needsProof = hasRival || (isNameless ? (node.row.guessed ?? afterGuess) : isScrap(node, work));
-      if (isBrokenOff(node, row) || (needsProof && !agrees(work, recorded[pairs.size + 1]))) break;
+      // Calls repeat, so one names a turn only if that turn was seen to finish.
+      const canProve = !isNameless || work?.row.kind === 'reply' || node.turn?.row.state === 'done';
+      const isProven = canProve && agrees(work, recorded[pairs.size + 1]);
+      if (isBrokenOff(node, row) || (needsProof && !isProven)) break;
       pairs.set(row, (paired = node));
     } else if (!mayBeOmitted(node, row, recorded.length > 0) || comesLater(node)) {
       break;
@@ -135,7 +139,7 @@ export function pageStart(
   for (const [start, node] of shown.entries()) {
     if (!first || !isSame(node, first, sameInput)) continue;
     const { pairs, firstNew } = compare(shown, page, start, sameInput);
-    const isProof = pairs.size >= PROVING_LENGTH || [...pairs.keys()].some(({ kind }) => kind === 'reply');
+    const isProof = pairs.size >= PROVING_LENGTH || [...pairs.values()].some(({ row }) => isWholeReply(row));
     const overlaps = pairs.has(first) && (isProof || !firstNew);
     if (overlaps && pairs.size >= (best?.length ?? 0)) best = { start, length: pairs.size };
   }

@@ -18,6 +18,8 @@ export interface TurnStart {
 export class Turns {
   readonly #chains = new Map<string, Chain>();
   readonly #unended = new Set<Chain>();
+  /** Those that a snapshot took for ended, until an event says otherwise. */
+  readonly #abandoned = new WeakSet<Chain>();
   /** The row of the turn that is running. */
   #running: string | undefined;
   #current: Chain | undefined;
@@ -141,9 +143,11 @@ export class Turns {
     for (const chain of this.#unended) {
       // STATE is read after history, so even an idle snapshot can be followed by the end of a chain.
       if (last && (goesOn || chain.heard || chain.turn === last.id)) {
-        if (chain.turn !== last.id) this.#guess(last.id);
-        chain.resume(last.id);
-      } else this.#retire(chain);
+        this.#resume(chain, last.id);
+      } else {
+        this.#retire(chain);
+        this.#abandoned.add(chain);
+      }
     }
     for (const [id, chain] of this.#chains) {
       chain.heard = false;
@@ -179,7 +183,15 @@ export class Turns {
     return chain;
   }
 
+  #resume(chain: Chain, turn: string): void {
+    if (chain.turn !== turn) this.#guess(turn);
+    this.#unended.add(chain);
+    chain.resume(turn);
+  }
+
   #hear(chain: Chain): void {
+    if (this.#abandoned.delete(chain))
+      this.#resume(chain, this.conversation.tree.lastTurn?.row.id ?? chain.turn);
     if (!chain.heard) this.onGap();
     chain.heard = true;
   }

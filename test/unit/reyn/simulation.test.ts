@@ -44,6 +44,8 @@ const RARE = {
     [480_640, "a hook's end is not taken for an earlier hook's"],
     [743_029, 'a stopped turn does not take the input after its stop'],
     [754_275, "a hook's turn does not stay ahead of an input that was missed"],
+    [1_034_147, 'a turn that a snapshot took for ended goes on in the last turn'],
+    [1_067_698, "an unfinished call does not name its turn after another's input"],
   ],
   crowded: [
     [7_601, 'an equal input does not show where a page begins'],
@@ -51,6 +53,7 @@ const RARE = {
     [118_557, "an answer's record moves to its turn in an older page"],
     [126_560, 'a head that we have answered does not retire the prompt behind it'],
     [227_202, 'an answer that was lost just before the page comes back'],
+    [1_060_245, 'the start of a reply does not show where a page begins'],
   ],
 };
 

@@ -33,10 +33,12 @@ export function compare(
   sameInput: SameInput,
 ): Agreement {
   const recorded = history.filter(isRecorded);
-  const afterStop = new Set(history.map((row, at) => isStop(row) && recordAfter(history, at, isRecorded)));
+  const afterStop = new Set(history.map((row, at) => isStop(row) && firstAfter(history, at, isRecorded)));
   const pairs = new Map<Row, RowNode>();
   const agrees = (node: RowNode | undefined, row: Row | undefined): boolean =>
     node !== undefined && row !== undefined && isSame(node, row, sameInput);
+  const fitsNextInput = (node: RowNode | undefined): boolean =>
+    agrees(node, firstAfter(recorded, pairs.size, isInput));
   // A reply whose turn's start was missed may have been put in the turn before.
   const comesLater = (node: RowNode): boolean =>
     (node.row.kind === 'turn'
@@ -51,12 +53,12 @@ export function compare(
     const isNameless = isInput(node.row) && !node.row.text;
     // Input with no text fits any record, so it yields to the input after it, unless that has another.
     const named = isNameless ? nextNamedInput(shown, at) : undefined;
-    const yields = agrees(named, row) && !agrees(named, recordAfter(recorded, pairs.size, isInput));
+    const yields = agrees(named, row) && !fitsNextInput(named);
     const isLaterWork = row && afterStop.has(row) && mayPrecedeStop(node, paired);
     if (row && agrees(node, row) && !yields && !isLaterWork) {
       const work = shown[at + 1]?.turn === node.turn ? shown[at + 1] : undefined;
       const afterGuess = shown[at - 1] !== paired && shown[at - 1]?.turn?.row.guessed === true;
-      const hasRival = afterGuess && agrees(node, recordAfter(recorded, pairs.size, isInput));
+      const hasRival = afterGuess && fitsNextInput(node);
       const needsProof = hasRival || (isNameless ? (node.row.guessed ?? afterGuess) : isScrap(node, work));
       // Calls repeat, so one names a turn only if that turn was seen to finish.
       const canProve = !isNameless || work?.row.kind === 'reply' || node.turn?.row.state === 'done';
@@ -90,16 +92,18 @@ const isScrap = ({ row, turn, next: sibling }: RowNode, next: RowNode | undefine
 const isBrokenOff = ({ row, turn }: RowNode, recorded: Row): boolean =>
   row.kind === 'tool' && turn?.row.state === 'unknown' && row.state !== recorded.state;
 
-function recordAfter(rows: readonly Row[], index: number, fits: (row: Row) => boolean): Row | undefined {
-  for (let at = index + 1, row = rows[at]; row; row = rows[++at]) if (fits(row)) return row;
+function firstAfter<Item>(
+  items: readonly Item[],
+  index: number,
+  fits: (item: Item) => boolean,
+): Item | undefined {
+  for (let at = index + 1, item = items[at]; item; item = items[++at]) if (fits(item)) return item;
   return undefined;
 }
 
 function nextNamedInput(shown: readonly RowNode[], after: number): RowNode | undefined {
-  for (let at = after + 1, node = shown[at]; node; node = shown[++at]) {
-    if (isInput(node.row)) return node.row.text ? node : undefined;
-  }
-  return undefined;
+  const next = firstAfter(shown, after, ({ row }) => isInput(row));
+  return next?.row.text ? next : undefined;
 }
 
 function isSame(node: RowNode, recorded: Row, sameInput: SameInput): boolean {
@@ -135,9 +139,10 @@ export function pageStart(
   sameInput: SameInput,
 ): number | undefined {
   const first = page.find(isRecorded);
+  if (!first) return undefined;
   let best: { start: number; length: number } | undefined;
   for (const [start, node] of shown.entries()) {
-    if (!first || !isSame(node, first, sameInput)) continue;
+    if (!isSame(node, first, sameInput)) continue;
     const { pairs, firstNew } = compare(shown, page, start, sameInput);
     const isProof = pairs.size >= PROVING_LENGTH || [...pairs.values()].some(({ row }) => isWholeReply(row));
     const overlaps = pairs.has(first) && (isProof || !firstNew);

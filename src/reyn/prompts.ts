@@ -109,10 +109,10 @@ export class Prompts {
     const previous = this.#head;
     this.#head = id;
     if (previous && previous !== id) this.retire(previous);
-    if (inSnapshot || id) {
-      // The reply to our answer can retire the head before STATE moves on from it.
-      const isPassed = id !== null && this.#settled.has(id);
-      for (const pending of isPassed ? [] : [...this.conversation.prompts.keys()]) {
+    // The reply to our answer can retire the head before STATE moves on from it.
+    const isPassed = id !== null && this.#settled.has(id);
+    if ((inSnapshot || id) && !isPassed) {
+      for (const pending of [...this.conversation.prompts.keys()]) {
         if (pending === id) break;
         this.retire(pending);
       }

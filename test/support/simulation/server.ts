@@ -1,9 +1,9 @@
+import { IDLE } from '../reyn';
 import { inOrder } from './clock';
 import { playTurn } from './turn';
 
 const LIVENESS = 60_000;
 const GRACE = 20_000;
-const IDLE = { queue: [], queue_seq: 0, turn_active: false, pending_intervention_head: null };
 const OK = [200, { status: 'ok' }];
 const CHOICES = [{ id: 'yes', label: '[y]es', hotkey: 'y' }];
 

@@ -14,6 +14,11 @@ const LAYERS = {
 };
 const FOLDERS = [...Object.keys(LAYERS), 'editor'];
 
+const HTML_STRINGS = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({
+  property,
+  message: 'Text becomes DOM through Preact nodes only.',
+}));
+
 const forbid = (files, regex, message) => ({
   files,
   rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
@@ -29,14 +34,11 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-module-boundary-types': 'error',
-      '@typescript-eslint/switch-exhaustiveness-check': 'off',
-      'no-restricted-properties': [
+      '@typescript-eslint/switch-exhaustiveness-check': [
         'error',
-        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({
-          property,
-          message: 'Text becomes DOM through Preact nodes only.',
-        })),
+        { considerDefaultExhaustiveForUnions: true },
       ],
+      'no-restricted-properties': ['error', ...HTML_STRINGS],
       'no-restricted-syntax': [
         'error',
         {
@@ -46,12 +48,21 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['src/{conversation,net,reyn,agui,recording}/**'],
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        { name: 'JSON', message: 'It rounds long integers; use src/json.ts.' },
+      ],
+    },
+  },
   ...Object.entries(LAYERS).map(([folder, allowed]) => {
     const others = FOLDERS.filter((each) => each !== folder && !allowed.includes(each));
     const platform = folder === 'conversation' ? '^vscode$|^node:' : '^vscode$';
     return forbid(
       [`src/${folder}/**`],
-      `${platform}|^\\.\\./(${others.join('|')})/|webview/`,
+      `${platform}|^(\\.\\./)+(${others.join('|')})/|webview/`,
       'See docs/architecture.md for the import directions.',
     );
   }),

@@ -1,4 +1,9 @@
-/** Readers for JSON from a server: a value of the wrong type reads as absent. */
+/**
+ * Readers for JSON from a server: a value of the wrong type reads as absent. An integer that a
+ * `number` would round is a `bigint`, so such data is read and written only through this file.
+ */
+import { isInteger, parse, stringify } from 'lossless-json';
+
 export type JsonObject = Record<string, unknown>;
 
 export const MAX_DEPTH = 200;
@@ -21,11 +26,7 @@ export const asStrings = (value: unknown): string[] =>
 
 /** Any value as text: a string as it is, an absent one as nothing, the rest as JSON. */
 export const asText = (value: unknown, indent?: number): string =>
-  value === undefined || value === null
-    ? ''
-    : typeof value === 'string'
-      ? value
-      : JSON.stringify(value, null, indent);
+  value === undefined || value === null ? '' : typeof value === 'string' ? value : writeJson(value, indent);
 
 export function nestsDeeperThan(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
@@ -35,10 +36,44 @@ export function nestsDeeperThan(value: unknown, depth: number): boolean {
   return false;
 }
 
+export function readNumber(digits: string): number | bigint {
+  const value = Number(digits);
+  return isInteger(digits) && !Number.isSafeInteger(value) ? BigInt(digits) : value;
+}
+
+/** The exact parser is several times slower than the built-in one, so it gets only text that needs it. */
+const LONG_INTEGER = /(?:^|[[:,])\s*-?\d{16}/;
+
+/** Throws for text that is not JSON. */
+export const readJson = (text: string): unknown =>
+  LONG_INTEGER.test(text)
+    ? parse(text, null, { parseNumber: readNumber, onDuplicateKey: ({ newValue }) => newValue })
+    : JSON.parse(text);
+
+export function writeJson(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    // The faster built-in writer refuses a bigint.
+    return stringify(value, null, indent) ?? '';
+  }
+}
+
+/** The start of a value as JSON, without writing out the rest. */
+export function jsonStart(value: unknown, length: number): string {
+  let room = length;
+  const shorten = (_: string, part: unknown): unknown => {
+    if (room < 0) return undefined;
+    room -= typeof part === 'string' ? part.length + 1 : 1;
+    return typeof part === 'string' || Array.isArray(part) ? part.slice(0, length) : part;
+  };
+  return stringify(value, shorten) ?? '';
+}
+
 /** The parsed value, or `undefined` for text that is not JSON or nests past `MAX_DEPTH`. */
 export function parseJson(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text);
+    const value = readJson(text);
     return text.length > 2 * MAX_DEPTH && nestsDeeperThan(value, MAX_DEPTH) ? undefined : value;
   } catch {
     return undefined;

@@ -1,5 +1,5 @@
 /** The contract between the extension host and the page: one union in each direction. */
-import type { Answer, Prompt } from './conversation/prompts';
+import type { Prompt } from './conversation/prompts';
 import type { Queued } from './conversation/queue';
 import type { Status } from './conversation/status';
 import type { RowChanges } from './conversation/viewport';
@@ -79,41 +79,4 @@ export type HostMessage =
   | { readonly type: 'files'; readonly query: string; readonly paths: readonly string[] }
   | { readonly type: 'existing'; readonly paths: readonly string[] };
 
-export type Intent =
-  | {
-      readonly type:
-        'ready' | 'connect' | 'demo' | 'startServer' | 'retry' | 'stop' | 'dismissHint' | 'focused';
-    }
-  | {
-      readonly type: 'draft' | 'run' | 'copy' | 'find' | 'completeFile' | 'attachFile' | 'openLink';
-      readonly text: string;
-    }
-  | { readonly type: 'send'; readonly text: string; readonly mode: SendMode }
-  | { readonly type: 'answer'; readonly id: string; readonly answer: Answer; readonly takeControl: boolean }
-  | {
-      readonly type: 'queued';
-      readonly id: string;
-      readonly action: 'cancel' | 'resend' | 'edit' | 'discard';
-    }
-  | { readonly type: 'detach' | 'showAttachment' | 'copyRow' | 'showRow' | 'showDiff'; readonly id: string }
-  | { readonly type: 'attachImage'; readonly name: string; readonly mediaType: string; readonly data: string }
-  | { readonly type: 'fold'; readonly id: string; readonly expanded: boolean }
-  /** The reader is at this row, or follows the end. */
-  | { readonly type: 'anchor'; readonly id: string | null; readonly wantsOlder: boolean }
-  | { readonly type: 'jump'; readonly to: 'first' | 'last' }
-  | { readonly type: 'findStep'; readonly older: boolean }
-  | {
-      readonly type: 'code';
-      readonly action: 'insert' | 'newFile' | 'terminal';
-      readonly text: string;
-      readonly language: string;
-    }
-  | { readonly type: 'checkPaths'; readonly paths: readonly string[] }
-  | { readonly type: 'openFile'; readonly path: string; readonly line?: number }
-  | { readonly type: 'openArtifact'; readonly id: string; readonly index: number };
-
-/** An intent names the chat that the page showed, so it can never act on another. */
-export interface PageMessage {
-  readonly chat: string | null;
-  readonly intent: Intent;
-}
+export type { Intent, PageMessage } from './chat/intents';

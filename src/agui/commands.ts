@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { ChatContext, SlashCommand } from '../chat/connection';
 import { oneLine } from '../conversation/text';
+import { writeJson } from '../json';
 import type { OpenThread } from './openThread';
 import { TITLE_LENGTH } from './store';
 
@@ -75,5 +76,5 @@ export const stateCommand = ({ dialogs }: ChatContext, state: () => unknown): Sl
   name: 'state',
   summary: t("Inspect the agent's state"),
   offline: true,
-  run: () => dialogs.show('state.json', JSON.stringify(state(), null, 2)),
+  run: () => dialogs.show('state.json', writeJson(state(), 2)),
 });

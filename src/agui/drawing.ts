@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Conversation } from '../conversation/conversation';
 import type { Row, RowPatch, RowState } from '../conversation/rows';
 import { clip } from '../conversation/text';
-import { asObject, asText, isObject, parseJson } from '../json';
+import { asObject, asText, isObject, jsonStart, parseJson } from '../json';
 import type { Message, ToolCall } from './events';
 import { NO_RESULT, type CallEntry, type Mark, type ThreadData } from './thread';
 
@@ -15,16 +15,7 @@ export const messageRow = (id: string): string => `m:${id}`;
 export const callRow = ({ call, message }: CallEntry): string =>
   `c:${message.id.length}:${message.id}:${call.id}`;
 
-/** The start of a value as JSON, without writing out the rest. */
-export function preview(value: unknown, length: number): string {
-  let room = length;
-  const shorten = (_: string, part: unknown): unknown => {
-    if (room < 0) return undefined;
-    room -= typeof part === 'string' ? part.length + 1 : 1;
-    return typeof part === 'string' || Array.isArray(part) ? part.slice(0, length) : part;
-  };
-  return clip(JSON.stringify(value, shorten) ?? '', length);
-}
+export const preview = (value: unknown, length: number): string => clip(jsonStart(value, length), length);
 
 /** Content as text. Media is named, never fetched. */
 function contentText(content: unknown): string {

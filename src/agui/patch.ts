@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { isDeepStrictEqual } from 'node:util';
-import { asText, isObject, MAX_DEPTH, nestsDeeperThan, type JsonObject } from '../json';
+import { asText, isObject, MAX_DEPTH, nestsDeeperThan, readJson, writeJson, type JsonObject } from '../json';
 
 /** Each copy can double the value, so a few short patches could otherwise fill the memory. */
 const MAX_COPIED_LENGTH = 16 * 1024 * 1024;
@@ -93,10 +93,10 @@ export class Patcher {
   }
 
   #copy(value: unknown): unknown {
-    const text = this.#copied > MAX_COPIED_LENGTH ? '' : JSON.stringify(value);
+    const text = this.#copied > MAX_COPIED_LENGTH ? '' : writeJson(value);
     this.#copied += text.length;
     if (this.#copied > MAX_COPIED_LENGTH) throw new Error(t("The run's copies are too large."));
-    return JSON.parse(text);
+    return readJson(text);
   }
 }
 

@@ -224,6 +224,14 @@ export class Run {
       case 'CUSTOM':
         if (event.name === 'on_interrupt') this.#legacyInterrupt = legacyInterrupt(event.value);
         return;
+      // Chunks are expanded by now, and the rest show only in arrival order.
+      case 'TEXT_MESSAGE_CHUNK':
+      case 'TOOL_CALL_CHUNK':
+      case 'REASONING_MESSAGE_CHUNK':
+      case 'REASONING_START':
+      case 'REASONING_END':
+      case 'RAW':
+        return;
     }
   }
 

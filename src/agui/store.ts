@@ -4,7 +4,7 @@ import { mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import { asObject, asString, parseJson } from '../json';
+import { asObject, asString, parseJson, readJson, writeJson } from '../json';
 import { Interrupt, Message } from './events';
 import type { Mark, ThreadData } from './thread';
 
@@ -89,7 +89,7 @@ export class ThreadStore {
     try {
       const [heading, body] = (await readFile(path, 'utf8'))
         .split('\n', 2)
-        .map((line): unknown => JSON.parse(line));
+        .map((line): unknown => readJson(line));
       return { ...v.parse(Heading, heading), ...v.parse(Body, body) };
     } catch {
       throw new Error(
@@ -104,7 +104,7 @@ export class ThreadStore {
     continues: string | undefined,
   ): Promise<string> {
     const file = `${id}.${randomUUID()}${EXTENSION}`;
-    const text = `${JSON.stringify({ version: VERSION, id, title })}\n${JSON.stringify({ messages, state, interrupts, marks })}\n`;
+    const text = `${writeJson({ version: VERSION, id, title })}\n${writeJson({ messages, state, interrupts, marks })}\n`;
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     await writeFileAtomic(join(this.folder, file), text, { mode: 0o600 });
     if (continues) await this.remove(continues);

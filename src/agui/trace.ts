@@ -1,5 +1,5 @@
 import type { Frame } from '../conversation/frames';
-import { asText } from '../json';
+import { asText, writeJson } from '../json';
 import type { AguiEvent } from './events';
 import { subjectId } from './order';
 
@@ -49,11 +49,11 @@ function payload(event: AguiEvent): string {
     return 'toolCallName' in event
       ? `${event.toolCallName ?? ''} ${event.delta ?? ''}`.trim()
       : asText(event.delta);
-  if (event.type === 'STATE_SNAPSHOT') return JSON.stringify(event.snapshot);
+  if (event.type === 'STATE_SNAPSHOT') return writeJson(event.snapshot);
   if (event.type === 'MESSAGES_SNAPSHOT') return String(event.messages.length);
   if (event.type === 'TOOL_CALL_START') return event.toolCallName;
   if (event.type === 'TOOL_CALL_RESULT') return asText(event.content);
-  const rest = JSON.stringify({
+  const rest = writeJson({
     ...event,
     type: undefined,
     messageId: undefined,

@@ -1,9 +1,9 @@
 import * as v from 'valibot';
-import type { PageMessage } from '../messages';
 
 const id = v.string();
 const text = v.string();
 
+/** An intent names the chat that the page showed, so it can never act on another. */
 const schema = v.object({
   chat: v.nullable(v.string()),
   intent: v.variant('type', [
@@ -42,6 +42,7 @@ const schema = v.object({
       data: text,
     }),
     v.object({ type: v.literal('fold'), id, expanded: v.boolean() }),
+    // The reader is at this row, or follows the end.
     v.object({ type: v.literal('anchor'), id: v.nullable(id), wantsOlder: v.boolean() }),
     v.object({ type: v.literal('jump'), to: v.picklist(['first', 'last']) }),
     v.object({ type: v.literal('findStep'), older: v.boolean() }),
@@ -56,6 +57,20 @@ const schema = v.object({
     v.object({ type: v.literal('openArtifact'), id, index: v.number() }),
   ]),
 });
+
+/** Gives each name of a picklist its own member of the union, so that a switch can exhaust them. */
+type OneTypeEach<Group> = Group extends { type: infer Type }
+  ? Type extends string
+    ? Readonly<Omit<Group, 'type'> & { type: Type }>
+    : never
+  : never;
+
+export type Intent = OneTypeEach<v.InferOutput<typeof schema>['intent']>;
+
+export interface PageMessage {
+  readonly chat: string | null;
+  readonly intent: Intent;
+}
 
 /** The page's message, if it is one. */
 export function readPageMessage(message: unknown): PageMessage | undefined {

@@ -1,3 +1,4 @@
+import { writeJson } from '../json';
 import type { SameInput } from './frames';
 import { isInput, isOpen, type Row } from './rows';
 import type { RowNode, RowTree } from './tree';
@@ -113,7 +114,7 @@ function isSame(node: RowNode, recorded: Row, sameInput: SameInput): boolean {
   if (shown.kind === 'tool') {
     return (
       shown.text === recorded.text &&
-      (shown.args === undefined || JSON.stringify(shown.args) === JSON.stringify(recorded.args))
+      (shown.args === undefined || writeJson(shown.args) === writeJson(recorded.args))
     );
   }
   if (shown.text.trim() === recorded.text.trim()) return true;

@@ -1,3 +1,4 @@
+import { writeJson } from '../json';
 import type { Row } from './rows';
 import { rowText } from './rowText';
 import { fenced, plain } from './text';
@@ -11,7 +12,7 @@ export function exportJson(tree: RowTree): string {
     ...(node.row.guessed && { guessed: undefined }),
     children: node.first && node.children.map(nested),
   });
-  return JSON.stringify({ version: EXPORT_VERSION, rows: tree.root.children.map(nested) }, null, 2);
+  return writeJson({ version: EXPORT_VERSION, rows: tree.root.children.map(nested) }, 2);
 }
 
 /**

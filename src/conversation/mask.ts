@@ -1,4 +1,4 @@
-import { isObject } from '../json';
+import { isObject, writeJson } from '../json';
 import { HIDDEN_ANSWER } from './prompts';
 import { literalPattern } from './text';
 
@@ -28,7 +28,7 @@ export class Mask {
   add(answer: string): void {
     const secret = answer.trim();
     if (!secret || secret === HIDDEN_ANSWER) return;
-    for (const spelling of [secret, JSON.stringify(secret).slice(1, -1), secret.replaceAll("'", "''")]) {
+    for (const spelling of [secret, writeJson(secret).slice(1, -1), secret.replaceAll("'", "''")]) {
       this.#known.add(spelling);
       if (spelling.length < SEARCHED_LENGTH)
         this.#short.set(spelling, new RegExp(`(?<!\\w)${literalPattern(spelling, '').source}(?!\\w)`, 'g'));

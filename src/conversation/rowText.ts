@@ -7,8 +7,8 @@ const written = new WeakMap<object, string>();
 export function valueText(value: unknown): string {
   if (typeof value === 'string') {
     const parsed = value.length < 100_000 && /^\s*[{[]/.test(value) ? parseJson(value) : undefined;
-    // Parsing rounds long numbers, so text that holds one stays as it came.
-    return parsed === undefined || /\d{16}/.test(value) ? value : valueText(parsed);
+    // Parsing rounds long fractions, so text that holds one stays as it came.
+    return parsed === undefined || /\d{16}\.\d|\.\d{16}/.test(value) ? value : valueText(parsed);
   }
   if (!isObject(value)) return value === null ? 'null' : asText(value, 2);
   let text = written.get(value);

@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { writeJson } from '../json';
 import { groupState, type Edit, type Row } from './rows';
 import { rowText, valueText } from './rowText';
 import { clip, literalPattern, plain } from './text';
@@ -31,7 +32,7 @@ export function viewOf(node: RowNode, depth: number, expanded: boolean | undefin
     const start = match + query.length > limit ? match - 200 : 0;
     return plain(`${start ? '…' : ''}${text.slice(start, start + limit)}…`);
   };
-  const large = row.nodes !== undefined && JSON.stringify(row.nodes).length > TEXT_LIMIT;
+  const large = row.nodes !== undefined && writeJson(row.nodes).length > TEXT_LIMIT;
   const view = {
     ...row,
     depth,

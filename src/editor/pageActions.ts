@@ -115,6 +115,8 @@ export async function act(
       await vscode.env.clipboard.writeText(plain(rowText(row)));
       return chat.tell(t('Copied.'));
     }
+    default:
+      return intent satisfies never;
   }
 }
 

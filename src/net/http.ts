@@ -3,6 +3,7 @@ import * as http from 'node:http';
 import * as https from 'node:https';
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
+import { writeJson } from '../json';
 import { bareFingerprint, socketPathOf } from './address';
 import type { Credential } from './credential';
 import { eventReader, MAX_EVENT_LENGTH, type EventHandlers } from './eventStream';
@@ -98,7 +99,7 @@ function attempt(
   const target = targetOf(socketPath ? 'http://localhost' : url, call.path);
   const secure = target.protocol === 'https:';
   const pin = secure && fingerprint ? bareFingerprint(fingerprint) : undefined;
-  const body = call.body && JSON.stringify(call.body);
+  const body = call.body && writeJson(call.body);
   const client = secure ? https : http;
 
   return new Promise((resolve, reject) => {

@@ -3,7 +3,7 @@ import type { ChatContext } from '../chat/connection';
 import type { Conversation } from '../conversation/conversation';
 import { isInput, type Row } from '../conversation/rows';
 import { oneLine } from '../conversation/text';
-import { asNumber, asObject, asString, asText, type JsonObject } from '../json';
+import { asNumber, asObject, asString, asText, writeJson, type JsonObject } from '../json';
 import type { Chain } from './chain';
 import { historyRows } from './history';
 import { originOf } from './inputs';
@@ -72,7 +72,7 @@ export class ReynDecoder {
   /** `event` is the whole event, which holds the block and some fields beside it. */
   decode(received: JsonObject, event: JsonObject): void {
     const kept = this.secrets.redacted(received, this.#knowsPrompt);
-    this.context.log.trace(() => JSON.stringify({ ...kept, messageId: event.messageId }));
+    this.context.log.trace(() => writeJson({ ...kept, messageId: event.messageId }));
     this.#conversation.apply(traceOf(kept));
     const block = kept === received ? kept : withPrompts(kept, received);
     switch (block.frame) {

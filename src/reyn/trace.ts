@@ -1,5 +1,5 @@
 import type { Frame } from '../conversation/frames';
-import { asList, asObject, asText, type JsonObject } from '../json';
+import { asList, asObject, asText, writeJson, type JsonObject } from '../json';
 
 const NOISE = new Set([
   'agent_id',
@@ -27,7 +27,7 @@ export function traceOf(block: JsonObject): Frame {
     fields.dispatch_id ?? fields.op_id ?? fields.args_hash ?? fields.intervention_id ?? fields.chain_id,
   );
   const rest = Object.entries(fields).filter(([name]) => !NOISE.has(name));
-  const text = [asText(block.text), rest.length > 0 ? JSON.stringify(Object.fromEntries(rest)) : '']
+  const text = [asText(block.text), rest.length > 0 ? writeJson(Object.fromEntries(rest)) : '']
     .filter(Boolean)
     .join(' ');
   return line(asText(block.type ?? block.kind ?? block.frame), tag, text);

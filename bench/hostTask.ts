@@ -11,6 +11,8 @@ import { newThread } from '../src/agui/thread';
 import { Presenter } from '../src/chat/presenter';
 import { nothingSaved } from '../src/chat/saved';
 import { Conversation } from '../src/conversation/conversation';
+import { Vault } from '../src/chat/vault';
+import { Mask } from '../src/conversation/mask';
 import { exportJson, exportMarkdown } from '../src/conversation/export';
 import { findMatches } from '../src/conversation/find';
 import { rowText } from '../src/conversation/rowText';
@@ -76,8 +78,8 @@ async function turn(chat) {
 
 async function withThread(work) {
   const folder = mkdtempSync(join(tmpdir(), 'reyn-bench-'));
-  const store = new ThreadStore(folder);
-  const thread = await store.write({ ...newThread(), messages: messages() }, undefined);
+  const store = new ThreadStore(folder, new Vault({}));
+  const thread = await store.write({ ...newThread(), messages: messages() }, new Mask(), undefined);
   const open = async () => {
     const chat = openChat((context) => new AguiConnection(context, httpClient({ url }), store, true), {
       ...nothingSaved(),
@@ -149,11 +151,12 @@ const TASKS = {
   openThread: () => withThread((open) => measure(open)),
   async uses() {
     const { chat, presenter } = await reyn();
-    const { tree } = chat.conversation;
+    const { conversation } = chat;
+    const { tree, mask } = conversation;
     await turn(chat);
     const cpu = async (work) => (await measure(work)).cpu;
-    const cold = await cpu(() => findMatches(tree, 'x'));
-    const find = await cpu(() => QUERIES.map((query) => findMatches(tree, query)));
+    const cold = await cpu(() => findMatches(tree, 'x', mask));
+    const find = await cpu(() => QUERIES.map((query) => findMatches(tree, query, mask)));
     const texts = JSON.parse(JSON.stringify(tree.root.descendants().map(({ row }) => rowText(row))));
     const scan = await cpu(() =>
       QUERIES.map((query) => texts.map((text) => text.toLowerCase().split(query).length - 1)),
@@ -163,8 +166,8 @@ const TASKS = {
       find: find / QUERIES.length,
       scan: scan / QUERIES.length,
       arrival: await cpu(() => presenter.toggleArrivalOrder()),
-      markdown: await cpu(() => exportMarkdown(tree)),
-      json: await cpu(() => exportJson(tree)),
+      markdown: await cpu(() => exportMarkdown(conversation)),
+      json: await cpu(() => exportJson(conversation)),
     };
   },
 };

@@ -1,16 +1,13 @@
 import { t } from '@vscode/l10n';
 import type { Conversation } from '../conversation/conversation';
-import { Mask } from '../conversation/mask';
 import { isExpired, type Answer, type Prompt } from '../conversation/prompts';
 import { errorText } from '../conversation/text';
 import { expiredText, questionOf, type Resolution, type Resume } from './interrupts';
-import { fieldRole } from './secrets';
 import type { Thread } from './thread';
 
 /** Shows a thread's interrupts as prompts, and holds their answers until the agent has taken them all. */
 export class Answers {
   readonly held = new Map<string, Resolution & { readonly answer: Answer; readonly prompt: Prompt }>();
-  readonly mask = new Mask(fieldRole);
 
   constructor(private readonly conversation: Conversation) {}
 
@@ -30,7 +27,7 @@ export class Answers {
       if (!interrupt) throw new Error(t('That prompt is no longer waiting for an answer.'));
       const question = questionOf(interrupt, thread);
       const resolution = question.resolve(answer);
-      for (const secret of resolution.secrets) this.mask.add(secret);
+      this.conversation.mask.add({ answers: resolution.secrets });
       this.held.set(id, { ...resolution, answer, prompt: question.prompt });
       this.conversation.apply({ type: 'promptGone', id });
       return true;

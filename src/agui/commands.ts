@@ -27,7 +27,7 @@ export function threadCommands(
   /** Waits for a dialog about the open thread, which must still be open afterwards. */
   async function aboutThread<T>(dialog: (title: string) => T | Promise<T>): Promise<T> {
     const { thread } = current;
-    const reply = await dialog(thread.data.title);
+    const reply = await dialog(context.conversation.mask.prose(thread.data.title));
     await current.saved;
     if (reply && current.thread !== thread)
       throw new Error(t('The thread has changed, so nothing was done.'));
@@ -38,6 +38,8 @@ export function threadCommands(
     const typed = await aboutThread((title) => args || dialogs.ask(t('Name of this thread'), title));
     const title = oneLine(typed ?? '', TITLE_LENGTH);
     if (!title) return;
+    const { readOnly } = context.conversation.status;
+    if (readOnly) throw new Error(readOnly.reason);
     current.thread.data.title = title;
     context.conversation.setStatus({ thread: title });
     await current.save();
@@ -72,9 +74,9 @@ export function threadCommands(
   ];
 }
 
-export const stateCommand = ({ dialogs }: ChatContext, state: () => unknown): SlashCommand => ({
+export const stateCommand = ({ dialogs, conversation }: ChatContext, state: () => unknown): SlashCommand => ({
   name: 'state',
   summary: t("Inspect the agent's state"),
   offline: true,
-  run: () => dialogs.show('state.json', writeJson(state(), 2)),
+  run: () => dialogs.show('state.json', writeJson(conversation.mask.value(state()), 2)),
 });

@@ -5,15 +5,15 @@ import type { Answer } from '../conversation/prompts';
 import { isStuck, type Image, type Queued } from '../conversation/queue';
 import type { Problem } from '../conversation/status';
 import { errorText, oneLine } from '../conversation/text';
-import { asObject, asText, parseJson } from '../json';
+import { parseJson } from '../json';
 import { NetError, type Http, type Reply } from '../net/http';
 import { networkProblem, replyProblem, replyReason } from '../net/problems';
 import { Answers } from './answers';
 import { threadCommands } from './commands';
+import { eventLog } from './eventLog';
 import { OpenThread } from './openThread';
 import { answerLeftoverCalls, runRequest, userMessage } from './request';
 import { Run } from './run';
-import { maskedEvent, MaskedDeltas } from './secrets';
 import { TITLE_LENGTH, type ThreadStore } from './store';
 
 /** How long a stream may stay open after its run, for a late error or another run. */
@@ -149,10 +149,12 @@ export class AguiConnection implements Connection {
     let linger: NodeJS.Timeout | undefined;
     let checkpoint: NodeJS.Timeout | undefined;
     const save = (): void => void this.#current.save().then(() => (checkpoint = undefined));
+    const log = eventLog(this.context);
     const begun = (): Run => (run ??= this.#begin(item));
     const onEvent = (data: string): void => {
       if (data === '[DONE]' || data === '') return;
-      begun().feed(this.#parse(data));
+      log(data);
+      begun().feed(parseJson(data));
       checkpoint ??= setTimeout(save, CHECKPOINT);
       if (linger) clearTimeout(linger);
       linger = run?.hasOutcome ? setTimeout(() => abort.abort(), LINGER) : undefined;
@@ -176,14 +178,6 @@ export class AguiConnection implements Connection {
     void this.#current.save();
   }
 
-  #parse(data: string): unknown {
-    const { mask } = this.#answers;
-    const event = mask.isEmpty ? parseJson(data) : maskedEvent(mask, parseJson(data));
-    // Deltas could spell a secret between them.
-    this.context.log.trace(() => (mask.isEmpty ? data : asText({ ...asObject(event), delta: undefined })));
-    return event;
-  }
-
   /** The agent has taken the request, so its input joins the thread. */
   #begin(item: Queued | undefined): Run {
     const { conversation } = this.context;
@@ -193,9 +187,7 @@ export class AguiConnection implements Connection {
       drawing.message(thread.add(userMessage(item)));
       conversation.apply({ type: 'dequeued', id: item.id });
     }
-    const { mask } = this.#answers;
-    const masking = mask.isEmpty ? undefined : new MaskedDeltas(mask);
-    const run = new Run(conversation, thread, drawing, this.checkOrder, masking);
+    const run = new Run(conversation, thread, drawing, this.checkOrder);
     if (!item) run.resume(this.#answers.held);
     void this.#current.save();
     return run;
@@ -219,13 +211,8 @@ export class AguiConnection implements Connection {
     }
   }
 
-  #problemIn(received: Reply): Problem {
+  #problemIn(reply: Reply): Problem {
     const { url } = this.http;
-    // A refusal often quotes the request.
-    const reply = {
-      ...received,
-      body: Buffer.from(this.#answers.mask.text(received.body.toString())),
-    };
     const isElsewhere = reply.status === 200 || reply.status === 404 || reply.status === 405;
     const message = isElsewhere
       ? t(

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
-import { HIDDEN_ANSWER, isExpired, type Answer, type Choice, type Prompt } from '../conversation/prompts';
+import { HIDDEN } from '../conversation/mask';
+import { isExpired, type Answer, type Choice, type Prompt } from '../conversation/prompts';
 import { asObject, asText } from '../json';
 import type { Interrupt } from './events';
 import { valueOf } from './form';
@@ -81,7 +82,7 @@ function readText({ input }: Shape, text: string): Reading {
   const isSecret = input === 'secret';
   return {
     payload: text,
-    shown: isSecret ? HIDDEN_ANSWER : text,
+    shown: isSecret ? HIDDEN : text,
     declines: false,
     secrets: isSecret ? [text] : [],
   };
@@ -96,7 +97,7 @@ function readChoice(shape: Shape, { choice, values = {} }: Extract<Answer, { cho
     return value === undefined ? [] : { field, value, isSecret: field.type === 'secret' };
   });
   const words = filled.map(
-    ({ field, value, isSecret }) => `${field.label}: ${isSecret ? HIDDEN_ANSWER : asText(value)}`,
+    ({ field, value, isSecret }) => `${field.label}: ${isSecret ? HIDDEN : asText(value)}`,
   );
   if (shape.approves) words.unshift(declines ? t('Rejected') : t('Approved'));
   return {

@@ -29,7 +29,17 @@ export class OpenThread {
   show(file: string | undefined): Promise<void> {
     return this.#inTurn(async () => {
       const latest = file && (await this.store.latest(file));
-      this.#draw(latest ? await this.store.read(latest) : newThread());
+      const { data, secrets, staysMasked } = latest ? await this.store.read(latest) : { data: newThread() };
+      const { conversation } = this.context;
+      const reason = t(
+        'This thread holds a secret whose key is no longer in secret storage, so it cannot go on.',
+      );
+      conversation.forgetAnswers();
+      conversation.mask.add(secrets ?? {});
+      conversation.setStatus({
+        readOnly: staysMasked ? { reason, way: { label: t('New thread'), line: '/new' } } : undefined,
+      });
+      this.#draw(data);
       this.#use(latest);
     });
   }
@@ -39,7 +49,9 @@ export class OpenThread {
     try {
       await this.#inTurn(async () => {
         const { data } = this.thread;
-        if (this.file || data.messages.length > 0) this.#use(await this.store.write(data, this.file));
+        const { mask, status } = this.context.conversation;
+        if (!status.readOnly && (this.file || data.messages.length > 0))
+          this.#use(await this.store.write(data, mask, this.file));
       });
     } catch (error) {
       this.context.conversation.note('error', t('The thread could not be stored: {0}', errorText(error)));

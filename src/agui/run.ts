@@ -21,10 +21,9 @@ import { Marks } from './marks';
 import { Order } from './order';
 import { addUsage, legacyInterrupt, outcomeOf, usageOf } from './outcome';
 import { Patcher } from './patch';
-import type { MaskedDeltas } from './secrets';
 import { Shortcut } from './shortcut';
 import type { Thread } from './thread';
-import { Tracer } from './trace';
+import { Tracer, type TraceLine } from './trace';
 import { Work } from './work';
 
 /** A stream that is wrong throughout would otherwise bury the conversation in reports. */
@@ -54,7 +53,6 @@ export class Run {
     private readonly thread: Thread,
     private readonly drawing: Drawing,
     private readonly checkOrder: boolean,
-    private readonly masking?: MaskedDeltas,
   ) {
     this.#marks = new Marks(thread, drawing);
     this.#items = new Items(conversation, thread, drawing, this.#marks, this.#patcher);
@@ -141,22 +139,19 @@ export class Run {
   }
 
   #take(event: AguiEvent, value: JsonObject): void {
-    if (this.masking) return this.#takeMasked(event, this.masking);
-    const line = this.#tracer.frame(event);
     const reports = this.#reports;
-    this.conversation.apply(line);
-    const expanded = this.#chunks.expand(event);
+    let expanded: AguiEvent[] = [];
+    let line: TraceLine;
+    try {
+      expanded = this.#chunks.expand(event);
+    } finally {
+      line = this.#tracer.frame(event, expanded, this.conversation.mask.hasAnswers);
+      this.conversation.apply(line);
+    }
     for (const each of expanded) this.#step(each);
     const [first] = expanded;
     if (first && isDelta(first) && this.#reports === reports)
       this.#shortcut.allow({ value, line, event: first });
-  }
-
-  #takeMasked(event: AguiEvent, masking: MaskedDeltas): void {
-    for (const each of this.#chunks.expand(event).flatMap((whole) => masking.pass(whole))) {
-      this.conversation.apply(this.#tracer.frame(each));
-      this.#step(each);
-    }
   }
 
   #unknown(value: JsonObject): void {

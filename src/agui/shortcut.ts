@@ -36,7 +36,7 @@ export class Shortcut {
       this.#last = undefined;
       return false;
     }
-    this.conversation.apply({ type: 'trace', label: last.line.label, tag: last.line.tag, text: delta });
+    this.conversation.apply({ ...last.line, text: delta });
     this.items.append(last.event, delta);
     return true;
   }

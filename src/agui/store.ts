@@ -4,16 +4,18 @@ import { mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
+import type { Vault } from '../chat/vault';
+import { HIDDEN, type Mask, type Secrets } from '../conversation/mask';
 import { asObject, asString, parseJson, readJson, writeJson } from '../json';
 import { Interrupt, Message } from './events';
 import type { Mark, ThreadData } from './thread';
 
-const VERSION = 1;
+const VERSION = 2;
 const EXTENSION = '.jsonl';
 export const TITLE_LENGTH = 100;
 
 const Heading = v.object({
-  version: v.literal(VERSION),
+  version: v.picklist([1, VERSION]),
   id: v.pipe(v.string(), v.uuid()),
   title: v.string(),
 });
@@ -48,6 +50,13 @@ const Body = v.object({
   marks: v.array(v.custom<Mark>((mark) => v.is(StoredMark, mark))),
 });
 
+export interface StoredThread {
+  readonly data: ThreadData;
+  readonly secrets?: Secrets;
+  /** What would go back to the agent is masked, and the key to its seal is gone. */
+  readonly staysMasked?: boolean;
+}
+
 export interface ThreadEntry {
   readonly file: string;
   readonly title: string;
@@ -55,13 +64,16 @@ export interface ThreadEntry {
 }
 
 /**
- * One server's threads, a file each: a heading line, then the body.
+ * One server's threads, a file each: a heading line, the body and, if the thread holds secrets, a seal.
  *
  * A save writes a new file and then deletes the one it continues, so nothing is ever overwritten.
  * If two windows continue the same file, both of their files remain, and both are listed.
  */
 export class ThreadStore {
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: string,
+    private readonly vault: Vault,
+  ) {}
 
   /** Newest first. `prefix` narrows it to one thread's files. */
   async list(prefix = ''): Promise<ThreadEntry[]> {
@@ -84,13 +96,17 @@ export class ThreadStore {
   }
 
   /** Throws for a damaged file, which is left as it is. */
-  async read(file: string): Promise<ThreadData> {
+  async read(file: string): Promise<StoredThread> {
     const path = join(this.folder, file);
     try {
-      const [heading, body] = (await readFile(path, 'utf8'))
-        .split('\n', 2)
-        .map((line): unknown => readJson(line));
-      return { ...v.parse(Heading, heading), ...v.parse(Body, body) };
+      const [heading = '', body = '', seal] = (await readFile(path, 'utf8')).split('\n', 3);
+      if (seal) await this.vault.load();
+      const opened = seal ? this.vault.open(seal) : undefined;
+      const stored = { ...v.parse(Heading, readJson(heading)), ...asObject(opened?.exact ?? readJson(body)) };
+      const data = { id: stored.id, title: stored.title, ...v.parse(Body, stored) };
+      const staysMasked =
+        Boolean(seal) && !opened && writeJson({ ...data, title: '', marks: [] }).includes(HIDDEN);
+      return { data, secrets: opened?.secrets, staysMasked };
     } catch {
       throw new Error(
         t('This thread is damaged, or was stored by a newer release. Its file is untouched: {0}', path),
@@ -99,12 +115,11 @@ export class ThreadStore {
   }
 
   /** Returns the name of the new file. */
-  async write(
-    { id, title, messages, state, interrupts, marks }: ThreadData,
-    continues: string | undefined,
-  ): Promise<string> {
+  async write({ id, ...data }: ThreadData, mask: Mask, continues: string | undefined): Promise<string> {
     const file = `${id}.${randomUUID()}${EXTENSION}`;
-    const text = `${writeJson({ version: VERSION, id, title })}\n${writeJson({ messages, state, interrupts, marks })}\n`;
+    const { masked, seal } = this.vault.seal(data, mask);
+    const { title, ...body } = asObject(masked);
+    const text = `${writeJson({ version: VERSION, id, title })}\n${writeJson(body)}\n${seal ? `${await seal}\n` : ''}`;
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     await writeFileAtomic(join(this.folder, file), text, { mode: 0o600 });
     if (continues) await this.remove(continues);

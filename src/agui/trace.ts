@@ -1,6 +1,6 @@
 import type { Frame } from '../conversation/frames';
 import { asText, writeJson } from '../json';
-import type { AguiEvent } from './events';
+import { isDelta, type AguiEvent } from './events';
 import { subjectId } from './order';
 
 export type TraceLine = Extract<Frame, { type: 'trace' }>;
@@ -26,9 +26,17 @@ export class Tracer {
   readonly #tags = new Map<string, string>();
   readonly #taken = new Set<string>();
 
-  frame(event: AguiEvent): TraceLine {
+  /**
+   * `expanded` is what the event stands for, if it is a chunk. A `RAW` event can repeat a secret in
+   * pieces that we cannot follow, so `hidesRaw` leaves it empty.
+   */
+  frame(event: AguiEvent, expanded: readonly AguiEvent[], hidesRaw: boolean): TraceLine {
     const label = LABELS.get(event.type) ?? event.type.toLowerCase().replaceAll('_', ' ');
-    return { type: 'trace', label, tag: this.#tag(subjectId(event)), text: payload(event) };
+    const piece = expanded.find(isDelta);
+    const text =
+      piece && expanded.length === 1 ? piece.delta : event.type === 'RAW' && hidesRaw ? '' : payload(event);
+    const stream = piece && `${piece.type} ${subjectId(piece)}`;
+    return { type: 'trace', label, tag: this.#tag(subjectId(event)), text, stream };
   }
 
   /** A long id shows as its tail, unless another id has that tail. */

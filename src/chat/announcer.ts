@@ -11,7 +11,7 @@ export function announcer(conversation: Conversation): (frame: Frame) => string 
   const once = (id: string, text: string): string | undefined => {
     if (!text || heard.has(id)) return undefined;
     heard.add(id);
-    return plain(clip(text, SPOKEN_LENGTH));
+    return conversation.mask.prose(plain(clip(text, SPOKEN_LENGTH)));
   };
   return (frame) => {
     if (frame.type === 'prompt') return once(frame.prompt.id, t('Prompt: {0}', frame.prompt.question));

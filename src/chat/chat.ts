@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { randomUUID } from 'node:crypto';
 import { Conversation } from '../conversation/conversation';
+import type { Mask } from '../conversation/mask';
 import { offers, type Answer } from '../conversation/prompts';
 import { isStuck, type Image } from '../conversation/queue';
 import { errorText, joinDrafts } from '../conversation/text';
@@ -33,6 +34,8 @@ export interface ChatOptions {
   readonly dialogs: Dialogs;
   readonly storage: ChatStorage;
   readonly log: Log;
+  /** The one that `storage` masks with. */
+  readonly mask?: Mask;
   connect(context: ChatContext): Connection;
 }
 
@@ -42,7 +45,7 @@ const PANEL_FRAMES = new Set(['prompt', 'promptGone', 'queued', 'dequeued', 'sta
 
 /** One connection, its conversation, and the input on its way there. It outlives its views. */
 export class Chat {
-  readonly conversation = new Conversation();
+  readonly conversation: Conversation;
   readonly connection: Connection;
   readonly commands: readonly SlashCommand[];
   draft: string;
@@ -58,14 +61,21 @@ export class Chat {
   #disposed = false;
 
   constructor(options: ChatOptions) {
-    const { conversation } = this;
+    const conversation = (this.conversation = new Conversation(options.mask));
+    const { mask } = conversation;
     const saved = readSaved((this.#storage = options.storage));
     if (dropLostImages(saved))
       this.tell(t('An attached image is no longer on disk. Attach it again.'), 'error');
+    if (saved.staysMasked)
+      this.tell(t('A secret in your unsent text could not be restored, and reads as dots.'), 'error');
     this.draft = saved.draft;
     this.attachments = saved.attachments;
     this.recall = saved.recall;
-    this.#memory = { secretPrompts: saved.secretPrompts, thread: saved.thread };
+    this.#memory = {
+      secretPrompts: saved.secretPrompts,
+      plainPrompts: saved.plainPrompts,
+      thread: saved.thread,
+    };
     for (const item of saved.unsent) conversation.apply({ type: 'queued', item: reopened(item) });
     const announce = announcer(conversation);
     conversation.onFrame((frame) => {
@@ -80,7 +90,10 @@ export class Chat {
       conversation,
       dialogs: options.dialogs,
       memory: this.#memory,
-      log: options.log,
+      log: {
+        info: (text) => options.log.info(mask.text(text)),
+        trace: (text) => options.log.trace(() => mask.text(text())),
+      },
       giveBack: (text, images) => this.#giveBack(text, images),
       tell: (text) => this.tell(text),
     };
@@ -150,12 +163,19 @@ export class Chat {
     this.tell(undefined);
     const line = parseSlash(/^\s*[/／]/.test(text) ? text : `/${text}`);
     if (!line) throw new Error(t('That is not a slash command.'));
-    await this.#runCommand(line, undefined, false);
+    try {
+      await this.#runCommand(line, undefined, false);
+    } catch (error) {
+      // It may quote the server, and can end in a notification.
+      throw new Error(this.conversation.mask.text(errorText(error)), { cause: error });
+    }
   }
 
   async answer(id: string, answer: Answer, takeControl = false): Promise<void> {
     const prompt = this.conversation.prompts.get(id);
     if (!prompt) throw new Error(t('That prompt is no longer waiting for an answer.'));
+    const { readOnly } = this.conversation.status;
+    if (readOnly) throw new Error(readOnly.reason);
     if (!offers(prompt, answer)) throw new Error(t('The prompt does not offer that answer.'));
     if (!prompt.sending) await this.connection.answer(id, answer, takeControl);
   }
@@ -262,7 +282,7 @@ export class Chat {
     if (this.#disposed) return;
     const unsent = [...this.conversation.queue.values()].filter(({ own }) => own);
     const saved = {
-      version: 1 as const,
+      version: 2 as const,
       draft: withoutAnswers(this.draft),
       attachments: [...this.attachments],
       recall: [...this.recall],
@@ -279,7 +299,9 @@ export class Chat {
       ...this.#memory,
     };
     // An image never changes under its holder's id, so its bytes need no comparing.
-    const written = JSON.stringify(saved, (name, value: unknown) => (name === 'data' ? '' : value));
+    const written = JSON.stringify([this.conversation.mask.version, saved], (name, value: unknown) =>
+      name === 'data' ? '' : value,
+    );
     if (written === this.#saved) return;
     this.#saved = written;
     await this.#storage.write(saved);

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
-import { oneLine, plain } from '../conversation/text';
+import { copiedText } from '../conversation/rowText';
+import { oneLine } from '../conversation/text';
 import type { ChatContext, Connection, SlashCommand } from './connection';
 import { findCommand } from './slash';
 
@@ -80,7 +81,9 @@ async function copyReply(context: ChatContext, connection: Connection, args: str
   const replies = (): string[] =>
     context.conversation.tree.root
       .descendants()
-      .flatMap(({ row }) => (row.kind === 'reply' && row.text ? row.text : []))
+      .flatMap((node) =>
+        node.row.kind === 'reply' && node.row.text ? copiedText(node, context.conversation.mask) : [],
+      )
       .reverse();
   await loadHistory(context, connection, () => !listing && replies().length >= number);
 
@@ -94,6 +97,6 @@ async function copyReply(context: ChatContext, connection: Connection, args: str
       )
     : texts[number - 1];
   if (text === undefined) return;
-  await context.dialogs.copy(plain(text));
+  await context.dialogs.copy(text);
   context.tell(t('Copied.'));
 }

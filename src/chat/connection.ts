@@ -63,6 +63,8 @@ export interface Dialogs {
 export interface Memory {
   /** Prompts whose answers must stay hidden when history repeats them. */
   secretPrompts: string[];
+  /** Prompts that look secret, but which the person answered in the open. */
+  plainPrompts: string[];
   thread?: string;
 }
 

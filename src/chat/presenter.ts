@@ -1,4 +1,5 @@
 import { findMatches } from '../conversation/find';
+import { maskedStatus } from '../conversation/status';
 import { clip, plain } from '../conversation/text';
 import type { RowNode, RowTree } from '../conversation/tree';
 import { Viewport } from '../conversation/viewport';
@@ -20,8 +21,8 @@ export interface Page {
 
 /** Keeps one page in step with one chat, in batches, and only while the page is there. */
 export class Presenter {
-  readonly #grouped = new Viewport();
-  readonly #arrival = new Viewport();
+  readonly #grouped: Viewport;
+  readonly #arrival: Viewport;
   readonly #unsubscribe: () => void;
   #arrivalOrder = false;
   #live = false;
@@ -38,6 +39,8 @@ export class Presenter {
     readonly chat: Chat,
     private readonly page: Page,
   ) {
+    this.#grouped = new Viewport(chat.conversation.mask);
+    this.#arrival = new Viewport(chat.conversation.mask);
     this.#unsubscribe = chat.subscribe((event) => this.#onChatEvent(event));
   }
 
@@ -128,7 +131,7 @@ export class Presenter {
 
   #showMatch(step: number): void {
     const find = this.#find;
-    const matches = findMatches(this.#tree, find.query);
+    const matches = findMatches(this.#tree, find.query, this.chat.conversation.mask);
     const first = matches.indexOf(find.row ?? '');
     const index =
       first < 0 ? matches.length - 1 : (first + find.occurrence + step + matches.length) % matches.length;
@@ -175,21 +178,26 @@ export class Presenter {
 
   #panelChanges(): Partial<Panel> | undefined {
     const { conversation, connection, attachments, recall, commands, hint } = this.chat;
+    const { mask } = conversation;
     const panel: Panel = {
       ...this.page.appearance(),
-      status: conversation.status,
-      prompts: [...conversation.prompts.values()],
+      status: maskedStatus(conversation.status, mask),
+      // A pending prompt shows all that it grants.
+      prompts: [...conversation.prompts.values()].map((prompt) => ({
+        ...prompt,
+        problem: prompt.problem && mask.text(prompt.problem),
+      })),
       queue: [...conversation.queue.values()].map(({ id, text, state, reason, next }) => ({
         id,
-        text: plain(clip(text, PREVIEW_LENGTH)),
+        text: mask.prose(plain(clip(text, PREVIEW_LENGTH))),
         state,
-        reason,
+        reason: reason && mask.text(reason),
         next,
       })),
       attachments: attachments.map(({ id, label, text, image }) => ({
         id,
         label,
-        preview: clip(text, PREVIEW_LENGTH),
+        preview: mask.prose(clip(text, PREVIEW_LENGTH)),
         image: image !== undefined,
       })),
       recall,
@@ -202,7 +210,7 @@ export class Presenter {
           summary,
           completions: completions?.() ?? [],
         })),
-      hint: hint ?? null,
+      hint: hint ? { ...hint, text: mask.text(hint.text) } : null,
       hasShell: connection.shell !== undefined,
       arrivalOrder: this.#arrivalOrder,
     };

@@ -4,9 +4,9 @@ import type { Queued } from '../conversation/queue';
 
 export const SavedImage = v.object({ mediaType: v.string(), data: v.string() });
 
-/** What a chat keeps across reloads. */
+/** What a chat keeps across reloads. Version 1 lacks the fields that have defaults. */
 const SavedChat = v.object({
-  version: v.literal(1),
+  version: v.picklist([1, 2]),
   draft: v.string(),
   attachments: v.array(
     v.object({ id: v.string(), label: v.string(), text: v.string(), image: v.optional(SavedImage) }),
@@ -25,7 +25,10 @@ const SavedChat = v.object({
     }),
   ),
   secretPrompts: v.array(v.string()),
+  plainPrompts: v.optional(v.array(v.string()), () => []),
   thread: v.optional(v.string()),
+  /** Never stored: reading found its secrets masked, and no key to restore them. */
+  staysMasked: v.optional(v.boolean()),
 });
 
 export type SavedChat = v.InferOutput<typeof SavedChat>;
@@ -44,12 +47,13 @@ export function reopened(stored: SavedChat['unsent'][number]): Queued {
 }
 
 export const nothingSaved = (): SavedChat => ({
-  version: 1,
+  version: 2,
   draft: '',
   attachments: [],
   recall: [],
   unsent: [],
   secretPrompts: [],
+  plainPrompts: [],
 });
 
 export function readSaved(storage: ChatStorage): SavedChat {

@@ -1,6 +1,7 @@
 import type { Frame } from './frames';
 import { mergeHistory, prependHistory } from './history';
 import { Journal } from './journal';
+import { Mask } from './mask';
 import type { Prompt } from './prompts';
 import type { Queued } from './queue';
 import type { NoticeLevel } from './rows';
@@ -11,12 +12,22 @@ import { endTurn } from './turns';
 /** Everything a chat shows. Frames change it in place; views read it when they next draw. */
 export class Conversation {
   readonly tree = new RowTree();
-  readonly journal = new Journal();
+  readonly journal: Journal;
   readonly prompts = new Map<string, Prompt>();
   readonly queue = new Map<string, Queued>();
   status: Status = { link: 'connecting', busy: false };
   readonly #listeners: ((frame: Frame) => void)[] = [];
   #notices = 0;
+
+  constructor(readonly mask = new Mask()) {
+    this.journal = new Journal(mask);
+  }
+
+  /** Another conversation takes this one's place, so its secret answers go, with the events that hold them. */
+  forgetAnswers(): void {
+    this.journal.clear();
+    this.mask.forgetAnswers();
+  }
 
   onFrame(listener: (frame: Frame) => void): void {
     this.#listeners.push(listener);

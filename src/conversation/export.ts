@@ -1,14 +1,18 @@
 import { writeJson } from '../json';
+import type { Conversation } from './conversation';
+import { maskedRow } from './maskedRow';
 import type { Row } from './rows';
-import { rowText } from './rowText';
-import { fenced, plain } from './text';
-import type { RowNode, RowTree } from './tree';
+import { copiedText } from './rowText';
+import { fenced } from './text';
+import type { RowNode } from './tree';
 
 const EXPORT_VERSION = 1;
 
-export function exportJson(tree: RowTree): string {
+type Exported = Pick<Conversation, 'tree' | 'mask'>;
+
+export function exportJson({ tree, mask }: Exported): string {
   const nested = (node: RowNode): object => ({
-    ...node.row,
+    ...maskedRow(node, mask),
     ...(node.row.guessed && { guessed: undefined }),
     children: node.first && node.children.map(nested),
   });
@@ -19,9 +23,10 @@ export function exportJson(tree: RowTree): string {
  * Every text goes inside a code fence, replies too. Pasted in as Markdown, a reply could load a
  * remote image in a preview or forge the headings around it.
  */
-export function exportMarkdown(tree: RowTree): string {
-  const sections = tree.root.descendants().flatMap(({ row }) => {
-    const text = plain(rowText(row));
+export function exportMarkdown({ tree, mask }: Exported): string {
+  const sections = tree.root.descendants().flatMap((node) => {
+    const row = maskedRow(node, mask);
+    const text = copiedText(node, mask);
     if (!text && row.kind !== 'turn') return [];
     return `${heading(row)}\n\n${fenced(text, row.kind === 'reply' ? 'markdown' : 'text')}\n`;
   });

@@ -1,3 +1,4 @@
+import type { Mask } from './mask';
 import type { Row } from './rows';
 import { detailText, nodeText } from './rowText';
 import { literalPattern } from './text';
@@ -9,14 +10,16 @@ const details = new WeakMap<Row, { args: unknown; result: unknown; text: string 
 const MAX_PER_TEXT = 200;
 
 /** For each match of `query`, ignoring case, the id of its row; oldest first. */
-export function findMatches(tree: RowTree, query: string): string[] {
+export function findMatches(tree: RowTree, query: string, mask: Mask): string[] {
   const found: string[] = [];
   if (!query) return found;
   const pattern = literalPattern(query, 'gi');
   const search = (id: string, text: string | undefined): void => {
-    if (!text) return;
     pattern.lastIndex = 0;
-    for (let count = 0; count < MAX_PER_TEXT && pattern.test(text); count++) found.push(id);
+    if (!text || !pattern.test(text)) return;
+    const shown = mask.prose(text);
+    pattern.lastIndex = 0;
+    for (let count = 0; count < MAX_PER_TEXT && pattern.test(shown); count++) found.push(id);
   };
   for (let node = tree.root.first; node; node = node.first ?? node.afterSubtree) {
     const { row } = node;

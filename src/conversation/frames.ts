@@ -30,4 +30,11 @@ export type Frame =
   | { readonly type: 'dequeued'; readonly id: string }
   | { readonly type: 'status'; readonly patch: Partial<Status> }
   /** One wire event as it came; `tag` names its call, message or turn. */
-  | { readonly type: 'trace'; readonly label: string; readonly tag: string; readonly text: string };
+  | {
+      readonly type: 'trace';
+      readonly label: string;
+      readonly tag: string;
+      readonly text: string;
+      /** Names the streamed text that this is a piece of. */
+      readonly stream?: string;
+    };

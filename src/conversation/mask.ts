@@ -1,67 +1,134 @@
-import { isObject, writeJson } from '../json';
-import { HIDDEN_ANSWER } from './prompts';
+import { isObject } from '../json';
+import { spellingsOf } from './spellings';
 import { literalPattern } from './text';
 
-/** A shorter secret would match all over ordinary text. */
+export const HIDDEN = '••••••••';
+
+/** A shorter secret, or a shorter start of one, would match all over ordinary text. */
 const SEARCHED_LENGTH = 4;
 
+export interface Secrets {
+  /** What the person gave as secret answers in this conversation. */
+  readonly answers: readonly string[];
+  readonly tokens: readonly string[];
+}
+
 /**
- * What a field of an event holds. Structure is never masked. A payload is masked under any field
- * name, and a short secret where it is a whole value; in a result, also where it is a word.
+ * Hides one chat's secrets in what leaves for the page, the log, an export or the disk. It makes
+ * copies: the conversation itself, and all that goes to the agent, stay exact.
  */
-export type FieldRole = 'structure' | 'payload' | 'result' | undefined;
-
-/** The secret answers given in one chat, kept in memory to hide them when they are repeated. */
 export class Mask {
+  /** Counts changes, so that what was masked earlier can be masked again. */
+  version = 0;
+  #secrets: Secrets = { answers: [], tokens: [] };
   /** Longest first, so that one that holds another is hidden whole. */
-  #searched: string[] = [];
-  readonly #short = new Map<string, RegExp>();
-  readonly #known = new Set<string>();
+  #long: string[] = [];
+  #short = new Map<string, RegExp>();
 
-  constructor(private readonly roleOf: (field: string) => FieldRole) {}
+  get secrets(): Secrets {
+    return this.#secrets;
+  }
 
   get isEmpty(): boolean {
-    return this.#known.size === 0;
+    return this.#long.length === 0;
   }
 
-  /** Learns the secret as it is, and as JSON and YAML quote it. */
-  add(answer: string): void {
-    const secret = answer.trim();
-    if (!secret || secret === HIDDEN_ANSWER) return;
-    for (const spelling of [secret, writeJson(secret).slice(1, -1), secret.replaceAll("'", "''")]) {
-      this.#known.add(spelling);
-      if (spelling.length < SEARCHED_LENGTH)
-        this.#short.set(spelling, new RegExp(`(?<!\\w)${literalPattern(spelling, '').source}(?!\\w)`, 'g'));
-    }
-    this.#searched = [...this.#known]
-      .filter((spelling) => !this.#short.has(spelling))
-      .sort((a, b) => b.length - a.length);
+  get hasAnswers(): boolean {
+    return this.#secrets.answers.length > 0;
   }
 
+  add({ answers = [], tokens = [] }: Partial<Secrets>): void {
+    const known = this.#secrets;
+    const next = { answers: joined(known.answers, answers), tokens: joined(known.tokens, tokens) };
+    if (next.answers.length > known.answers.length || next.tokens.length > known.tokens.length)
+      this.#use(next);
+  }
+
+  /** The conversation is over. */
+  forgetAnswers(): void {
+    this.#use({ ...this.#secrets, answers: [] });
+  }
+
+  /** For what people and models say. A short secret is hidden only if it is all that is said. */
+  prose(text: string): string {
+    if (this.isEmpty) return text;
+    if (this.#short.has(text.trim())) return HIDDEN;
+    const masked = this.whole(text);
+    // Text is often shortened before it gets here.
+    return masked
+      .split('…')
+      .map((part, at, { length }) => (at < length - 1 ? this.#withoutStart(part) : part))
+      .join('…');
+  }
+
+  /** For data, errors and logs, where a short secret is also hidden as a word. */
   text(text: string): string {
-    return this.#searched.reduce((shown, secret) => shown.replaceAll(secret, HIDDEN_ANSWER), text);
+    let masked = this.prose(text);
+    for (const word of this.#short.values()) masked = masked.replace(word, HIDDEN);
+    return masked;
   }
 
-  /** A masked copy of parsed JSON. */
-  value(value: unknown, role?: FieldRole): unknown {
-    if (role === 'structure') return value;
-    if (Array.isArray(value)) return value.map((item) => this.value(item, role));
-    if (isObject(value)) {
-      return Object.fromEntries(
-        Object.entries(value).map(([name, field]) => [name, this.value(field, role ?? this.roleOf(name))]),
-      );
+  /** Hides only the long secrets that the text holds whole. */
+  whole(text: string): string {
+    return this.#long.reduce((masked, secret) => masked.replaceAll(secret, HIDDEN), text);
+  }
+
+  /** For text that may have broken off in the middle of a secret. */
+  brokenOff(text: string): string {
+    return this.#withoutStart(this.whole(text));
+  }
+
+  /** A masked copy of plain data, or the value itself if it holds no secret. */
+  value(value: unknown): unknown {
+    if (this.isEmpty) return value;
+    if (typeof value === 'string') return this.text(value);
+    if (typeof value === 'number' || typeof value === 'bigint')
+      return this.#secrets.answers.includes(String(value)) ? HIDDEN : value;
+    if (Array.isArray(value)) {
+      const items = value.map((item) => this.value(item));
+      return items.some((item, at) => item !== value[at]) ? items : value;
     }
-    if (role && (typeof value === 'string' || typeof value === 'number') && this.#known.has(String(value)))
-      return HIDDEN_ANSWER;
-    if (typeof value !== 'string') return value;
-    const words = role === 'result' ? [...this.#short.values()] : [];
-    return words.reduce((shown, word) => shown.replace(word, HIDDEN_ANSWER), this.text(value));
+    if (!isObject(value)) return value;
+    const fields = Object.entries(value).map(
+      ([name, field]) => [this.whole(name), this.value(field)] as const,
+    );
+    const isSame = fields.every(([name, field]) => Object.hasOwn(value, name) && value[name] === field);
+    return isSame ? value : Object.fromEntries(fields);
   }
 
   /** How much of `text` is clear of an ending that may be the start of a secret. */
   clearLength(text: string): number {
-    return Math.min(text.length, ...this.#searched.map((secret) => openingAtEnd(text, secret)));
+    return this.#long.reduce((clear, secret) => Math.min(clear, startAtEnd(text, secret)), text.length);
   }
+
+  #withoutStart(text: string): string {
+    const clear = this.clearLength(text);
+    return text.length - clear < SEARCHED_LENGTH ? text : text.slice(0, clear) + HIDDEN;
+  }
+
+  #use(secrets: Secrets): void {
+    const spellings = [...new Set([...secrets.answers, ...secrets.tokens].flatMap(spellingsOf))];
+    const asWord = (text: string): RegExp =>
+      new RegExp(`(?<!\\w)${literalPattern(text, '').source}(?!\\w)`, 'g');
+    this.#secrets = secrets;
+    this.#long = spellings.filter(isLong).sort((a, b) => b.length - a.length);
+    this.#short = new Map(spellings.filter((text) => !isLong(text)).map((text) => [text, asWord(text)]));
+    this.version++;
+  }
+}
+
+const isLong = (spelling: string): boolean => spelling.length >= SEARCHED_LENGTH;
+
+const joined = (known: readonly string[], more: readonly string[]): string[] => [
+  ...new Set([...known, ...more.map((text) => text.trim()).filter((text) => /[^•]/.test(text))]),
+];
+
+/** Where the longest ending of `text` that `secret` begins with starts. */
+function startAtEnd(text: string, secret: string): number {
+  const first = secret.charAt(0);
+  let at = text.indexOf(first, text.length - secret.length + 1);
+  while (at >= 0 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);
+  return at < 0 ? text.length : at;
 }
 
 /** Masks texts that stream in pieces, by holding back what may be the start of a secret. */
@@ -72,24 +139,17 @@ export class Pieces {
 
   /** What can be shown now. */
   next(stream: string, piece: string): string {
-    const text = this.mask.text(this.rest(stream) + piece);
+    if (this.mask.isEmpty) return piece;
+    const text = this.mask.whole(this.rest(stream) + piece);
     const clear = this.mask.clearLength(text);
     if (clear < text.length) this.#held.set(stream, text.slice(clear));
     return text.slice(0, clear);
   }
 
-  /** What was held back, for when the stream is complete. */
+  /** Takes what was held back. */
   rest(stream: string): string {
     const held = this.#held.get(stream) ?? '';
     this.#held.delete(stream);
     return held;
   }
-}
-
-/** Where the longest ending of `text` that `secret` begins with starts. */
-function openingAtEnd(text: string, secret: string): number {
-  const first = secret.charAt(0);
-  let at = text.indexOf(first, text.length - secret.length + 1);
-  while (at >= 0 && !secret.startsWith(text.slice(at))) at = text.indexOf(first, at + 1);
-  return at < 0 ? text.length : at;
 }

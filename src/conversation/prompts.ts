@@ -41,8 +41,6 @@ export interface Prompt {
 export type Answer =
   { readonly choice: string; readonly values?: Readonly<Record<string, string>> } | { readonly text: string };
 
-export const HIDDEN_ANSWER = '••••••••';
-
 export const isExpired = (prompt: Prompt): boolean =>
   prompt.expiresAt !== undefined && prompt.expiresAt <= Date.now();
 

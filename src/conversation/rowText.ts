@@ -1,5 +1,9 @@
 import { asText, isObject, parseJson } from '../json';
+import type { Mask } from './mask';
+import { maskedRow } from './maskedRow';
 import type { PresentationNode, Row } from './rows';
+import { plain } from './text';
+import type { RowNode } from './tree';
 
 const written = new WeakMap<object, string>();
 
@@ -43,7 +47,7 @@ export function nodeText(node: PresentationNode): string {
 export const detailText = (row: Row): string =>
   [row.args, row.result].map(valueText).filter(Boolean).join('\n\n');
 
-/** All of a row as text, for copying. */
+/** All of a row as text. */
 export function rowText(row: Row): string {
   const heading = row.kind === 'trace' ? [row.origin, row.subject, row.text] : [row.text, row.subject];
   const body = [
@@ -53,3 +57,7 @@ export function rowText(row: Row): string {
   ];
   return [heading.filter(Boolean).join(' '), ...body].filter(Boolean).join('\n\n');
 }
+
+/** A row's text as it may leave the host. Colour codes can stand inside a secret, so it is masked without them too. */
+export const copiedText = (node: RowNode, mask: Mask): string =>
+  mask.whole(plain(rowText(maskedRow(node, mask))));

@@ -1,5 +1,7 @@
 import { structuredPatch } from 'diff';
 import { writeJson } from '../json';
+import type { Mask } from './mask';
+import { maskedRow } from './maskedRow';
 import { groupState, type Edit, type Row } from './rows';
 import { rowText, valueText } from './rowText';
 import { clip, literalPattern, plain } from './text';
@@ -22,27 +24,35 @@ export interface RowView extends Readonly<Omit<Row, 'args' | 'result' | 'edit'>>
   readonly clipped?: boolean;
 }
 
-export function viewOf(node: RowNode, depth: number, expanded: boolean | undefined, query: string): RowView {
-  const { args, result, edit, ...row } = node.row;
+export function viewOf(
+  node: RowNode,
+  depth: number,
+  expanded: boolean | undefined,
+  query: string,
+  mask: Mask,
+): RowView {
+  const folded = { ...node.row, args: undefined, result: undefined, edit: undefined };
+  const masked = maskedRow(node, mask, expanded ? node.row : folded);
+  const { args, result, edit, ...row } = masked;
   let clipped = false;
   const bounded = (text: string, limit: number): string => {
-    if (text.length <= limit) return plain(text);
+    if (text.length <= limit) return mask.whole(plain(text));
     clipped = true;
     const match = query ? text.search(literalPattern(query, 'i')) : -1;
     const start = match + query.length > limit ? match - 200 : 0;
-    return plain(`${start ? '…' : ''}${text.slice(start, start + limit)}…`);
+    return mask.prose(plain(`${start ? '…' : ''}${text.slice(start, start + limit)}…`));
   };
   const large = row.nodes !== undefined && writeJson(row.nodes).length > TEXT_LIMIT;
   const view = {
     ...row,
     depth,
     expanded,
-    text: hidesText(node.row, expanded) ? '' : bounded(large ? rowText(node.row) : row.text, TEXT_LIMIT),
+    text: hidesText(node.row, expanded) ? '' : bounded(large ? rowText(masked) : row.text, TEXT_LIMIT),
     nodes: large ? undefined : row.nodes,
     subject: row.subject && bounded(row.subject, DETAIL_LIMIT),
     origin: row.origin && plain(clip(row.origin, 200)),
-    hasDiff: edit !== undefined && edit.type !== 'delete',
-    ...(row.kind === 'tools' && summary(node)),
+    hasDiff: node.row.edit !== undefined && node.row.edit.type !== 'delete',
+    ...(row.kind === 'tools' && summary(node, mask)),
     ...(row.kind === 'turn' &&
       expanded === false && { count: node.children.filter((child) => child.row.text || child.first).length }),
     ...(expanded && {
@@ -60,11 +70,11 @@ export function viewOf(node: RowNode, depth: number, expanded: boolean | undefin
 export const hidesText = (row: Row, expanded: boolean | undefined): boolean =>
   row.kind === 'reasoning' && !expanded;
 
-function summary(group: RowNode): Partial<RowView> {
+function summary(group: RowNode, mask: Mask): Partial<RowView> {
   const calls = group.children.map(({ row }) => row);
   const timed = calls.every((call) => call.elapsed !== undefined);
   return {
-    text: plain(clip([...new Set(calls.map((call) => call.text))].join(', '), 200)),
+    text: plain(clip([...new Set(calls.map((call) => mask.text(call.text)))].join(', '), 200)),
     count: calls.length,
     state: groupState(calls),
     elapsed: timed ? calls.reduce((sum, call) => sum + (call.elapsed ?? 0), 0) : undefined,

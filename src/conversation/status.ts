@@ -1,3 +1,5 @@
+import type { Mask } from './mask';
+
 export type Link = 'connecting' | 'connected' | 'reconnecting' | 'failed' | 'closed';
 
 /** Why there is no connection. `message` names the cause and the next step. */
@@ -41,4 +43,19 @@ export interface Status {
   readonly details?: readonly string[];
   /** The server holds history older than the first row. */
   readonly hasOlder?: boolean;
+}
+
+/** The status with its secrets hidden. Names that lead back to the server, such as an agent's, stay. */
+export function maskedStatus(status: Status, mask: Mask): Status {
+  const { problem, thread, waitingOn, activity, halted, warnings } = status;
+  const masked = (text: string | undefined): string | undefined => text && mask.text(text);
+  return {
+    ...status,
+    problem: problem && { ...problem, message: mask.text(problem.message) },
+    thread: thread && mask.prose(thread),
+    waitingOn: masked(waitingOn),
+    activity: masked(activity),
+    halted: masked(halted),
+    warnings: warnings?.map((warning) => mask.text(warning)),
+  };
 }

@@ -1,3 +1,4 @@
+import { Pieces, type Mask } from './mask';
 import { hidesText, TEXT_LIMIT, viewOf, type RowView } from './rowView';
 import { plain } from './text';
 import type { RowNode, RowTree } from './tree';
@@ -31,6 +32,12 @@ export class Viewport {
   #sent = new Map<string, Sent>();
   #edges = '';
   #query = '';
+  #maskVersion = 0;
+  readonly #pieces: Pieces;
+
+  constructor(private readonly mask: Mask) {
+    this.#pieces = new Pieces(mask);
+  }
 
   /** The page lost its rows. */
   forget(): void {
@@ -68,6 +75,8 @@ export class Viewport {
     const previousIds = this.#sent.keys();
     const edges = `${atStart} ${atEnd} ${nodes.length}`;
     let moved = edges !== this.#edges;
+    const isRemasked = this.#maskVersion !== this.mask.version;
+    this.#maskVersion = this.mask.version;
 
     for (const node of nodes) {
       const { id, text } = node.row;
@@ -77,13 +86,14 @@ export class Viewport {
       const revision = node.revision + (node.parent?.row.kind === 'tools' ? node.parent.revision : 0);
       const last = this.#sent.get(id);
       if (
+        isRemasked ||
         last?.node !== node ||
         last.revision !== revision ||
         (length > TEXT_LIMIT && last.length !== length)
       ) {
-        put.push(viewOf(node, depthOf(node), expanded, this.#query));
+        put.push(this.#view(node, expanded, length));
       } else if (length > last.length) {
-        append.push([id, plain(text.slice(last.length))]);
+        append.push([id, this.#pieces.next(id, plain(text.slice(last.length)))]);
       }
       sent.set(id, { node, revision, length });
       moved ||= previousIds.next().value !== id;
@@ -92,6 +102,17 @@ export class Viewport {
     this.#edges = edges;
     if (!moved && put.length === 0 && append.length === 0) return undefined;
     return { put, append, window: moved ? { ids: [...sent.keys()], atStart, atEnd } : undefined };
+  }
+
+  /** The end of a text that is streaming waits for its next piece, if it may be the start of a secret. */
+  #view(node: RowNode, expanded: boolean | undefined, length: number): RowView {
+    const { id, kind, state, text } = node.row;
+    const view = viewOf(node, depthOf(node), expanded, this.#query, this.mask);
+    const streams = state === 'running' && (kind === 'reply' || kind === 'reasoning');
+    this.#pieces.rest(id);
+    return streams && length > 0 && length <= TEXT_LIMIT
+      ? { ...view, text: this.#pieces.next(id, plain(text)) }
+      : view;
   }
 
   #resend(node: RowNode): void {

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { linkLabel } from '../conversation/labels';
 import type { Prompt } from '../conversation/prompts';
+import { maskedStatus } from '../conversation/status';
 import { revealed } from '../conversation/text';
 import type { OpenChat } from './chats';
 import { safeLabel, safeMessage } from './safeText';
@@ -40,7 +41,13 @@ export class Attention {
   async #offer(open: OpenChat, prompt: Prompt): Promise<void> {
     const who = open.chat.conversation.status.agent ?? open.title;
     const shown = await vscode.window.showInformationMessage(
-      safeMessage(t('{0} is waiting for your answer: {1}', who, revealed(prompt.question))),
+      safeMessage(
+        t(
+          '{0} is waiting for your answer: {1}',
+          who,
+          revealed(open.chat.conversation.mask.text(prompt.question)),
+        ),
+      ),
       t('Show'),
     );
     if (shown && this.workbench.chats.get(open.key) === open) await this.workbench.reveal(open);
@@ -49,7 +56,7 @@ export class Attention {
   #update(): void {
     const { chats, views } = this.workbench;
     const { open } = views.active;
-    const status = open?.chat.conversation.status;
+    const status = open && maskedStatus(open.chat.conversation.status, open.chat.conversation.mask);
     const waiting = chats.all.reduce((sum, { chat }) => sum + chat.conversation.prompts.size, 0);
     const waitingText = t('{0} waiting for an answer', waiting);
     const connected = status?.link === 'connected';

@@ -4,8 +4,11 @@ import * as vscode from 'vscode';
 import { Chat, type ChatOptions } from '../chat/chat';
 import type { ChatContext, Connection, Dialogs } from '../chat/connection';
 import { withImageFiles } from '../chat/imageFiles';
+import { withSeal } from '../chat/sealedStorage';
+import { Vault } from '../chat/vault';
+import { Mask } from '../conversation/mask';
 import { isStuck } from '../conversation/queue';
-import { withoutTokens } from '../net/credential';
+import { secretsOf } from '../net/credential';
 import { httpClient, type Endpoint, type Http } from '../net/http';
 import { ReynConnection } from '../reyn/connection';
 import type { Credentials } from './credentials';
@@ -19,6 +22,8 @@ export interface OpenChat {
   readonly endpoint: Endpoint;
   server?: Server;
 }
+
+const SEAL_KEY = JSON.stringify(['seal key', 1]);
 
 type Connector = (context: ChatContext, http: Http) => Connection;
 
@@ -40,13 +45,17 @@ export class Chats {
   readonly #changed = new vscode.EventEmitter<OpenChat>();
   /** Fires when a chat's status, prompts or queue change. */
   readonly onDidChange = this.#changed.event;
+  readonly #vault: Vault;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly credentials: Credentials,
     private readonly log: vscode.LogOutputChannel,
     private readonly dialogsFor: (key: string) => Dialogs,
-  ) {}
+  ) {
+    const { secrets } = context;
+    this.#vault = new Vault({ get: () => secrets.get(SEAL_KEY), set: (key) => secrets.store(SEAL_KEY, key) });
+  }
 
   get all(): OpenChat[] {
     return [...this.#open.values()];
@@ -58,10 +67,15 @@ export class Chats {
 
   async open(server: Server): Promise<OpenChat> {
     const key = chatKey(server);
-    const [credential, connect] = await Promise.all([this.credentials.get(server), this.#connector(server)]);
+    const [credential, connect] = await Promise.all([
+      this.credentials.get(server),
+      this.#connector(server),
+      this.#vault.load(),
+    ]);
     const open = this.#open.get(key) ?? this.#create(key, server, connect);
     open.server = server;
     Object.assign(open.endpoint, { credential, fingerprint: server.fingerprint });
+    open.chat.conversation.mask.add({ tokens: secretsOf(credential) });
     open.chat.connection.open();
     return open;
   }
@@ -76,7 +90,7 @@ export class Chats {
     const storage = { read: () => undefined, write: () => Promise.resolve() };
     const open = this.#add(
       { key: randomUUID(), title, endpoint: { url: '' } },
-      storage,
+      { storage },
       (context) => new RecordingConnection(context, entries),
     );
     open.chat.connection.open();
@@ -107,38 +121,42 @@ export class Chats {
       createHash('sha256').update(url).digest('hex').slice(0, 16),
     );
     return (context, http) =>
-      new AguiConnection(context, http, new ThreadStore(folder), checkOrder !== false);
+      new AguiConnection(context, http, new ThreadStore(folder, this.#vault), checkOrder !== false);
   }
 
   #create(key: string, server: Server, connect: Connector): OpenChat {
     const { workspaceState, globalStorageUri } = this.context;
     const endpoint: Endpoint = { url: server.url };
+    const mask = new Mask();
+    const stored: ChatOptions['storage'] = {
+      read: () => workspaceState.get(`chat ${key}`),
+      write: (saved) => workspaceState.update(`chat ${key}`, saved),
+    };
     const storage = withImageFiles(
-      {
-        read: () => workspaceState.get(`chat ${key}`),
-        write: (saved) => workspaceState.update(`chat ${key}`, saved),
-      },
+      withSeal(stored, this.#vault, mask),
       join(globalStorageUri.fsPath, 'images'),
     );
-    return this.#add({ key, title: server.name, endpoint, server }, storage, (context) =>
+    return this.#add({ key, title: server.name, endpoint, server }, { storage, mask }, (context) =>
       connect(context, httpClient(endpoint)),
     );
   }
 
   #add(
     facts: Omit<OpenChat, 'chat'>,
-    storage: ChatOptions['storage'],
+    keeping: Pick<ChatOptions, 'storage' | 'mask'>,
     connect: ChatOptions['connect'],
   ): OpenChat {
-    const line = (text: string): string =>
-      `[${facts.title}] ${withoutTokens(text, facts.endpoint.credential)}`;
+    const line = (text: string): string => `[${facts.title}] ${text}`;
     const log = {
       info: (text: string) => this.log.info(line(text)),
       trace: (text: () => string) => {
         if (this.log.logLevel === vscode.LogLevel.Trace) this.log.trace(line(text()));
       },
     };
-    const open = { ...facts, chat: new Chat({ dialogs: this.dialogsFor(facts.key), storage, log, connect }) };
+    const open = {
+      ...facts,
+      chat: new Chat({ dialogs: this.dialogsFor(facts.key), ...keeping, log, connect }),
+    };
     let due = false;
     // Frames come in bursts, and listeners want to see the state that a burst leaves.
     open.chat.subscribe(({ type }) => {

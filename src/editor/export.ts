@@ -12,6 +12,6 @@ export async function exportConversation(chat: Chat): Promise<void> {
   ]);
   if (!language) return;
   await chat.loadAllHistory();
-  const content = (language === 'json' ? exportJson : exportMarkdown)(chat.conversation.tree);
+  const content = (language === 'json' ? exportJson : exportMarkdown)(chat.conversation);
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language, content }));
 }

@@ -1,7 +1,8 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { exactPath } from '../conversation/maskedRow';
 import type { Row } from '../conversation/rows';
-import { rowText } from '../conversation/rowText';
+import { copiedText } from '../conversation/rowText';
 import { plain } from '../conversation/text';
 import type { Intent } from '../messages';
 import type { OpenChat } from './chats';
@@ -98,7 +99,7 @@ export async function act(
     case 'openLink':
       return openLink(intent.text);
     case 'openFile':
-      return openFile(server, intent.path, intent.line);
+      return openFile(server, exactPath(chat.conversation, intent.path), intent.line);
     case 'checkPaths': {
       const found = await Promise.all(intent.paths.map((path) => workspaceFiles(server, path)));
       return view.post({ type: 'existing', paths: intent.paths.filter((_, index) => found[index]?.length) });
@@ -107,12 +108,14 @@ export async function act(
     case 'showRow':
     case 'showDiff':
     case 'openArtifact': {
-      const row = (chat.conversation.tree.get(intent.id) ?? presenter.row(intent.id))?.row;
-      if (!row) throw new Error(t('That row is no longer in the conversation.'));
+      const node = chat.conversation.tree.get(intent.id) ?? presenter.row(intent.id);
+      if (!node) throw new Error(t('That row is no longer in the conversation.'));
+      const { row } = node;
       if (intent.type === 'openArtifact') return openArtifact(documents, open, row, intent.index);
       if (intent.type === 'showDiff') return showDiff(documents, server, row);
-      if (intent.type === 'showRow') return documents.show(`${row.kind}.txt`, plain(rowText(row)));
-      await vscode.env.clipboard.writeText(plain(rowText(row)));
+      const text = copiedText(node, chat.conversation.mask);
+      if (intent.type === 'showRow') return documents.show(`${row.kind}.txt`, text);
+      await vscode.env.clipboard.writeText(text);
       return chat.tell(t('Copied.'));
     }
     default:

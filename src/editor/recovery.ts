@@ -44,7 +44,13 @@ export class Recovery {
     this.#handled.add(problem);
     const inSight = this.workbench.views.showing(open.key).some(({ visible }) => visible);
     if (inSight && problem.kind === 'wrongServer') return;
-    if (inSight || (await vscode.window.showWarningMessage(safeMessage(problem.message), t('Fix…'))))
+    if (
+      inSight ||
+      (await vscode.window.showWarningMessage(
+        safeMessage(open.chat.conversation.mask.text(problem.message)),
+        t('Fix…'),
+      ))
+    )
       await this.retry(open);
   }
 

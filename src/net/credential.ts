@@ -23,9 +23,6 @@ export function parseCredential(input: string): Credential {
   return header && value ? { header, value } : { header: 'Authorization', value: `Bearer ${token}` };
 }
 
-/** Removes tokens from text that is about to be shown or logged. */
-export function withoutTokens(text: string, credential?: Credential): string {
-  const secret = credential?.value.replace(/^Bearer /, '');
-  const cleaned = text.replace(/([?&]token=)[^\s&"']+/g, '$1…');
-  return secret ? cleaned.replaceAll(secret, '…') : cleaned;
-}
+/** What must never show of a credential: its value, less a scheme such as "Bearer". */
+export const secretsOf = (credential: Credential | undefined): string[] =>
+  credential ? [credential.value.replace(/^[a-z]+ +/i, '')] : [];

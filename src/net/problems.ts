@@ -2,7 +2,6 @@ import { t } from '@vscode/l10n';
 import type { Problem } from '../conversation/status';
 import { errorText, oneLine } from '../conversation/text';
 import { asObject, asText, parseJson, type JsonObject } from '../json';
-import { withoutTokens } from './credential';
 import { NetError, type Reply } from './http';
 
 export const replyJson = (reply: Reply): JsonObject => asObject(parseJson(reply.body.toString()));
@@ -42,7 +41,8 @@ export function replyProblem(url: string, reply: Reply): Problem | undefined {
     };
   }
   if (reply.status >= 300 && reply.status < 400) {
-    const target = withoutTokens(oneLine(reply.location ?? '?'));
+    // Its query may hold a credential.
+    const target = oneLine(reply.location?.replace(/\?.*/, '?…') ?? '?');
     return {
       kind: 'wrongServer',
       message: t(

@@ -27,9 +27,7 @@ export class Answers {
     const { conversation } = this.context;
     const { prompts, secrets } = this.decoder;
     const [choiceId, text] = 'choice' in answer ? [answer.choice, undefined] : [undefined, answer.text];
-    const { readOnly } = conversation.status;
-    if (readOnly) throw new Error(readOnly.reason);
-    if (text !== undefined && secrets.isSecret(id)) secrets.mask.add(text);
+    const shown = text === undefined ? '' : secrets.answered(id, text);
     conversation.changePrompt(id, { sending: true, problem: undefined, needsControl: false });
     const awaitEcho = this.link.expectEcho();
     let outcome: Outcome;
@@ -42,7 +40,7 @@ export class Answers {
     }
 
     if (outcome.type === 'delivered' && outcome.body.answered !== false) {
-      return prompts.answered(id, choiceId, secrets.shown(id, text ?? ''));
+      return prompts.answered(id, choiceId, shown);
     }
     const body = outcome.type === 'unconfirmed' ? {} : (outcome.body ?? {});
     const noMatch = body.answered === false && body.error === undefined;

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { ChatContext } from '../chat/connection';
 import type { Conversation } from '../conversation/conversation';
+import { Pieces } from '../conversation/mask';
 import { isInput, type Row } from '../conversation/rows';
 import { oneLine } from '../conversation/text';
 import { asNumber, asObject, asString, asText, writeJson, type JsonObject } from '../json';
@@ -11,9 +12,9 @@ import { Pages } from './pages';
 import { readNodes } from './presentation';
 import { Prompts } from './prompts';
 import { ServerQueue } from './queue';
-import { Secrets, withPrompts } from './secrets';
+import { Secrets } from './secrets';
 import { statusOf } from './state';
-import { traceOf } from './trace';
+import { deltaStream, traceOf } from './trace';
 import { Turns } from './turns';
 import { MAIN_SESSION, readDisplay } from './wire';
 
@@ -36,6 +37,7 @@ export class ReynDecoder {
   state: JsonObject = {};
   readonly #conversation: Conversation;
   readonly #turns: Turns;
+  readonly #loggedDeltas: Pieces;
   #rows = 0;
   #snapshots = 0;
   #hasGap = false;
@@ -46,9 +48,10 @@ export class ReynDecoder {
   ) {
     const conversation = (this.#conversation = context.conversation);
     this.#turns = new Turns(conversation, this.#newId, () => this.markStale());
+    this.#loggedDeltas = new Pieces(conversation.mask);
     this.pages = new Pages(conversation);
     this.queue = new ServerQueue(context);
-    this.secrets = new Secrets(context.memory);
+    this.secrets = new Secrets(context.memory, conversation.mask);
     this.prompts = new Prompts(conversation, this.secrets, () => this.#turns.runningTurn);
   }
 
@@ -70,11 +73,10 @@ export class ReynDecoder {
   }
 
   /** `event` is the whole event, which holds the block and some fields beside it. */
-  decode(received: JsonObject, event: JsonObject): void {
-    const kept = this.secrets.redacted(received, this.#knowsPrompt);
-    this.context.log.trace(() => writeJson({ ...kept, messageId: event.messageId }));
-    this.#conversation.apply(traceOf(kept));
-    const block = kept === received ? kept : withPrompts(kept, received);
+  decode(block: JsonObject, event: JsonObject): void {
+    this.secrets.takeAnswers(block, this.#knowsPrompt);
+    this.context.log.trace(() => writeJson({ ...this.#logged(block), messageId: event.messageId }));
+    this.#conversation.apply(traceOf(block));
     switch (block.frame) {
       case 'event':
         return this.#event(asText(block.type), asObject(block.data));
@@ -101,14 +103,22 @@ export class ReynDecoder {
     }
   }
 
-  olderPage(received: JsonObject): void {
-    const block = this.secrets.redacted(received, this.#knowsPrompt);
+  olderPage(block: JsonObject): void {
+    this.secrets.takeAnswers(block, this.#knowsPrompt);
     this.pages.older(historyRows(block.messages, this.#newId), block);
   }
 
   readonly #newId = (): string => `r${this.#rows++}`;
 
   readonly #knowsPrompt = (id: string): boolean => this.prompts.knows(id);
+
+  /** Lines of the log must not spell a secret between them. */
+  #logged(block: JsonObject): JsonObject {
+    if (block.type !== 'agent_delta') return block;
+    const data = asObject(block.data);
+    const text = this.#loggedDeltas.next(deltaStream(data), asText(data.text));
+    return { ...block, data: { ...data, text } };
+  }
 
   #event(type: string, data: JsonObject): void {
     const chain = asString(data.chain_id);
@@ -225,6 +235,9 @@ export class ReynDecoder {
   #history(block: JsonObject): void {
     const rows = historyRows(block.messages, this.#newId);
     this.pages.newest(rows, block);
+    const { mask, status, tree } = this.#conversation;
+    const wasCleared = rows.length === 0 && !status.readOnly && !tree.lastTurn;
+    if (wasCleared && mask.hasAnswers) this.#conversation.forgetAnswers();
     this.queue.inputs.restart(rows.filter(isInput).map(({ text }) => text));
   }
 

@@ -4,8 +4,9 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
+import { Mask } from '../conversation/mask';
 import { plain } from '../conversation/text';
-import { parseCredential, withoutTokens, type Credential } from '../net/credential';
+import { parseCredential, secretsOf, type Credential } from '../net/credential';
 import { httpClient } from '../net/http';
 
 const POLL_INTERVAL = 200;
@@ -35,11 +36,13 @@ export async function startReyn(
   await once(child, 'spawn');
 
   let credential: Credential | undefined;
+  const mask = new Mask();
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on('line', (raw) => {
       const line = plain(raw);
       if (/reyn web: open .*token=[\w-]/.test(line)) credential = parseCredential(line);
-      onLine(withoutTokens(line, credential));
+      mask.add({ tokens: secretsOf(credential) });
+      onLine(mask.text(line));
     });
   }
   const kill = (): void => void child.kill('SIGKILL');

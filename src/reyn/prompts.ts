@@ -1,7 +1,7 @@
 import type { Conversation } from '../conversation/conversation';
 import type { Choice, Prompt } from '../conversation/prompts';
 import { asList, asObject, asString, asStrings, asText, isObject, type JsonObject } from '../json';
-import { asksForSecret, type Secrets } from './secrets';
+import type { Secrets } from './secrets';
 
 const PERSISTING = new Set(['always', 'never', 'just_path', 'recursive']);
 const DECLINING = new Set(['no', 'never', 'decline']);
@@ -84,7 +84,7 @@ export class Prompts {
     const choices = listed.length > 0 ? listed : (earlier?.choices ?? []);
     const question = asText(fields.prompt) || (earlier?.question ?? '');
     const detail = asText(fields.detail) || earlier?.detail;
-    if (choices.length === 0 && asksForSecret(kind, `${question} ${detail ?? ''}`)) this.secrets.mark(id);
+    if (choices.length === 0) this.secrets.guess(id, kind, `${question}\n${detail ?? ''}`);
     const prompt: Prompt = {
       ...earlier,
       id,
@@ -152,9 +152,9 @@ export class Prompts {
       row: {
         id: recordId(id),
         kind: 'answer',
-        text: this.secrets.mask.text(prompt.question),
+        text: prompt.question,
         state: known?.state ?? state,
-        subject: known?.subject ?? (answer && this.secrets.mask.text(answer)),
+        subject: known?.subject ?? answer,
       },
     });
   }

@@ -14,6 +14,8 @@ const NOISE = new Set([
 
 const tail = (id: unknown): string => asText(id).slice(-4);
 
+export const deltaStream = ({ chain_id }: JsonObject): string => asText(chain_id);
+
 /** A block as a line of the arrival-order view, tagged with its call, prompt or turn. */
 export function traceOf(block: JsonObject): Frame {
   const line = (label: string, tag: string, text: string): Frame => ({ type: 'trace', label, tag, text });
@@ -22,7 +24,14 @@ export function traceOf(block: JsonObject): Frame {
     return line('state', '', asText(block.snapshot ?? block.delta));
 
   const fields = asObject(block.data ?? block.meta ?? block);
-  if (block.type === 'agent_delta') return line('text', tail(fields.chain_id), asText(fields.text));
+  if (block.type === 'agent_delta')
+    return {
+      type: 'trace',
+      label: 'text',
+      tag: tail(fields.chain_id),
+      text: asText(fields.text),
+      stream: deltaStream(fields),
+    };
   const tag = tail(
     fields.dispatch_id ?? fields.op_id ?? fields.args_hash ?? fields.intervention_id ?? fields.chain_id,
   );

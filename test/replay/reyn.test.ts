@@ -25,7 +25,7 @@ function streamsOf(file) {
 function replay(streams) {
   const conversation = new Conversation();
   const log = { info() {}, trace() {} };
-  const decoder = new ReynDecoder({ conversation, log, memory: { secretPrompts: [] } });
+  const decoder = new ReynDecoder({ conversation, log, memory: { secretPrompts: [], plainPrompts: [] } });
   for (const { events } of structuredClone(streams)) {
     decoder.streamOpened();
     for (const event of events) decoder.decode(event._reyn, event);

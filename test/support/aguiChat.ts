@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -8,7 +8,7 @@ import { eventReader } from '../../src/net/eventStream';
 import { RecordingConnection } from '../../src/recording/connection';
 import { readRecording } from '../../src/recording/read';
 import { sse } from './aguiEvents';
-import { makeChat, rowsOf } from './chat';
+import { makeChat, rowsOf, sharedVault } from './chat';
 
 export const tick = () => new Promise((resolve) => setImmediate(resolve));
 
@@ -55,7 +55,7 @@ function scriptedAgent(eventLimit) {
 export async function openAgui(options = {}) {
   const { folder = temporaryFolder(), checkOrder = true } = options;
   const agent = scriptedAgent(options.eventLimit);
-  const store = new ThreadStore(folder);
+  const store = new ThreadStore(folder, options.vault ?? sharedVault);
   const made = makeChat(
     (context) => new AguiConnection(context, options.http ?? agent.http, store, checkOrder),
     options,
@@ -77,11 +77,18 @@ export async function openAgui(options = {}) {
     /** Closes the chat and reads its thread from disk. */
     async thread() {
       await chat.dispose();
-      return store.read(stored.value.thread);
+      return (await store.read(stored.value.thread)).data;
     },
-    async reopen() {
+    /** Closes the chat and gives the readable lines of its threads' files. */
+    async files() {
       await chat.dispose();
-      return openAgui({ folder, stored });
+      return readdirSync(folder)
+        .flatMap((name) => readFileSync(join(folder, name), 'utf8').split('\n', 2))
+        .join('\n');
+    },
+    async reopen(more = {}) {
+      await chat.dispose();
+      return openAgui({ folder, stored, ...more });
     },
   };
 }

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { exportJson } from '../../../src/conversation/export';
-import { arrivalOrder, played, transcript } from '../../support/aguiChat';
-import { call, finished, pause, result, started, state, text } from '../../support/aguiEvents';
+import { played, transcript } from '../../support/aguiChat';
+import { call, finished, pause, result, started } from '../../support/aguiEvents';
+import { posted } from '../../support/chat';
 
 async function asked(interrupt) {
   const open = await played(started, pause({ id: 'i', reason: 'input', message: 'Well?', ...interrupt }));
@@ -180,7 +180,7 @@ describe('resuming', () => {
       problem: expect.stringContaining('is wrong'),
       fields: [{ initial: 'Lima' }, {}],
     });
-    expect(JSON.stringify(prompt())).not.toContain('hunter22');
+    expect(JSON.stringify(posted(chat))).not.toContain('hunter22');
     expect(agent.requests).toHaveLength(2);
   });
 
@@ -201,74 +201,5 @@ describe('resuming', () => {
     await agent.refuse(401);
     chat.connection.open();
     await vi.waitFor(() => expect(agent.requests[2].resume).toEqual(agent.requests[1].resume));
-  });
-});
-
-describe('a secret', () => {
-  const submit = (values) => ({ choice: 'submit', values });
-  test.each([
-    [{ responseSchema: { type: 'string', format: 'password' } }, { text: 'open "sesame"' }, 'open "sesame"'],
-    [{ reason: 'password_input' }, { text: 'sesame' }, 'sesame'],
-    [form({ apiKey: { type: 'string' } }), submit({ apiKey: 'sesame' }), { apiKey: 'sesame' }],
-    [form({ pin: { type: 'integer', writeOnly: true } }), submit({ pin: '73519284' }), { pin: 73519284 }],
-  ])('asked by %j goes to the agent and nowhere else', async (interrupt, answer, payload) => {
-    const { conversation, chat, agent, prompt, thread, logged, stored } = await asked(interrupt);
-    expect(prompt().input ?? prompt().fields[0].type).toBe('secret');
-    await chat.answer('i', answer);
-    expect(agent.requests[1].resume[0].payload).toEqual(payload);
-    await agent.reply(
-      { ...started, input: agent.requests[1] },
-      [...call('c', 'login'), result('c', JSON.stringify(payload)), state({ payload })],
-      text('m', 'Signed in'),
-      finished(),
-    );
-    expect(transcript(conversation)).toContain('reply Signed in');
-    const kept = [await thread(), stored, logged, exportJson(conversation.tree), arrivalOrder(conversation)];
-    expect(JSON.stringify(kept)).not.toMatch(/sesame|73519284/);
-  });
-
-  const spelled = (whole, event) => [...whole].map((delta) => ({ ...event, delta, rawEvent: { delta } }));
-  test.each([
-    [
-      'content',
-      [
-        { type: 'TEXT_MESSAGE_START', messageId: 'm' },
-        ...spelled('Got zqxj zq', { type: 'TEXT_MESSAGE_CONTENT', messageId: 'm' }),
-        { type: 'TEXT_MESSAGE_END', messageId: 'm' },
-      ],
-    ],
-    [
-      'chunks',
-      [
-        { type: 'TEXT_MESSAGE_CHUNK', messageId: 'm' },
-        ...spelled('Got zqxj zq', { type: 'TEXT_MESSAGE_CHUNK' }),
-      ],
-    ],
-  ])(
-    'that comes back in pieces of %s is hidden, and text that only begins like it is not',
-    async (_, events) => {
-      const { conversation, chat, agent, thread, logged } = await asked({ reason: 'password_input' });
-      await chat.answer('i', { text: 'zqxj' });
-      await agent.reply(
-        started,
-        spelled('{"key":"zqxj"}', { type: 'TOOL_CALL_CHUNK', toolCallId: 'c', toolCallName: 'login' }),
-        [...'zqxj'].map((event) => ({ type: 'RAW', event })),
-        events,
-        finished(),
-      );
-      expect(transcript(conversation)).toContain('reply Got •••••••• zq');
-      expect(JSON.stringify(await thread())).toContain('key\\":\\"••••••••');
-      const lines = conversation.journal.tree.root.children.map(({ row }) => row.text);
-      expect([...lines, ...logged].join('')).not.toMatch(/xj|"[xj]"/);
-    },
-  );
-
-  test('that is also a word of the protocol breaks nothing', async () => {
-    const { conversation, chat, agent } = await asked({
-      responseSchema: { type: 'string', writeOnly: true },
-    });
-    await chat.answer('i', { text: 'assistant' });
-    await agent.reply(started, text('assistant', 'hi', { role: 'assistant' }), finished());
-    expect(transcript(conversation)).toEqual(['turn go [done]', 'answer Well? •••••••• [done]', 'reply hi']);
   });
 });

@@ -11,7 +11,7 @@ import { Viewport } from '../../../src/conversation/viewport';
 import { arrivalOrder, ending, notices, spinning, temporaryFolder, transcript } from '../../support/aguiChat';
 import { referenceResult } from '../../support/aguiReference';
 import { damagedRun, validRun } from '../../support/aguiStreams';
-import { rowsOf } from '../../support/chat';
+import { rowsOf, sharedVault } from '../../support/chat';
 
 const seeded = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 300) };
 
@@ -76,18 +76,18 @@ test('the shortcut for repeated deltas changes nothing', () => {
 });
 
 test('a damaged run still ends, draws, and is stored in a file that opens', async () => {
-  const store = new ThreadStore(temporaryFolder());
+  const store = new ThreadStore(temporaryFolder(), sharedVault);
   let file;
   const survives = fc.asyncProperty(damagedRun, fc.boolean(), async (events, checkOrder) => {
     const { conversation, thread } = decoded(events, checkOrder);
     expect(spinning(conversation)).toEqual([]);
     // The runtime's own words in a warning would mean a crash that the decoder caught.
     expect(notices(conversation, 'warning').join()).not.toMatch(/Cannot |is not (a function|iterable)/);
-    expect(new Viewport().changes(conversation.tree).put).not.toEqual([]);
+    expect(new Viewport(conversation.mask).changes(conversation.tree).put).not.toEqual([]);
     for (const interrupt of thread.data.interrupts)
       expect(questionOf(interrupt, thread).prompt.choices.at(-1).id).toBe('dismiss');
-    file = await store.write(thread.data, file);
-    expect(ending(redrawn(await store.read(file)))).toBe(ending(conversation));
+    file = await store.write(thread.data, conversation.mask, file);
+    expect(ending(redrawn((await store.read(file)).data))).toBe(ending(conversation));
   });
   await fc.assert(survives, seeded);
 });

@@ -80,7 +80,7 @@ test('an endless chain of subagents stops nesting, and still draws', async () =>
     subagent(`${n + 1}`, 'x', { parentSubagentRunId: `${n}` }),
   );
   const { conversation } = await played(started, chain);
-  const { put } = new Viewport().changes(conversation.tree);
+  const { put } = new Viewport(conversation.mask).changes(conversation.tree);
   expect(Math.max(...put.map(({ depth }) => depth))).toBeLessThanOrEqual(21);
   expect(spinning(conversation)).toEqual([]);
 });

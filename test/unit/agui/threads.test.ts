@@ -121,7 +121,7 @@ describe('safety', () => {
   test.each([
     ['cut short', VERSION_1.slice(0, 200)],
     ['empty', ''],
-    ['newer', VERSION_1.replace('"version":1', '"version":2')],
+    ['newer', VERSION_1.replace('"version":1', '"version":3')],
     ['of the wrong shape', VERSION_1.replace('"role":"user"', '"role":7')],
     ['wrong in a row', VERSION_1.replace('"level":"error"', '"subject":7')],
   ])('a file that is %s is reported and left as it is', async (_, content) => {

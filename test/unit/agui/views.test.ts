@@ -69,7 +69,7 @@ async function watched() {
   await open.say('earlier', run(text('old', 'before')));
   await open.chat.submit('go');
   open.agent.emit(started, text('m', 'a').slice(0, 2), start, state({ n: 0 }));
-  const viewport = new Viewport();
+  const viewport = new Viewport(open.conversation.mask);
   const changes = () => viewport.changes(open.conversation.tree);
   changes();
   return { ...open, changes };
@@ -95,7 +95,7 @@ test('an unfolded activity shows its patched content', async () => {
   const { conversation, agent } = await watched();
   const about = { messageId: 'a', activityType: 'search' };
   agent.emit({ type: 'ACTIVITY_SNAPSHOT', ...about, content: { hits: 0 } });
-  const viewport = new Viewport();
+  const viewport = new Viewport(conversation.mask);
   viewport.setExpanded(conversation.tree.get('m:a'), true);
   viewport.changes(conversation.tree);
   agent.emit({ type: 'ACTIVITY_DELTA', ...about, patch: [{ op: 'replace', path: '/hits', value: 3 }] });

@@ -63,10 +63,10 @@ test('an export holds every text, and its Markdown loads and forges nothing', ()
   const hostile = '```\n## Turn\n![x](https://example.com/x) <img src=x>';
   add('t', 'turn', hostile, { origin: '<img src=x>' });
   add('r', 'reply', hostile, {}, 't');
-  const html = new MarkdownIt({ html: true }).render(exportMarkdown(conversation.tree));
+  const html = new MarkdownIt({ html: true }).render(exportMarkdown(conversation));
   expect(html.match(/<(h\d|img|a)\b/g)).toEqual(['<h2', '<h3']);
   expect(html.match(/example\.com/g)).toHaveLength(2);
-  expect(JSON.parse(exportJson(conversation.tree))).toMatchObject({
+  expect(JSON.parse(exportJson(conversation))).toMatchObject({
     version: 1,
     rows: [{ text: hostile, children: [{ kind: 'reply', text: hostile }] }],
   });

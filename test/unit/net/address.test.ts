@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { isExposed, parseAddress } from '../../../src/net/address';
-import { parseCredential, withoutTokens } from '../../../src/net/credential';
+import { parseCredential } from '../../../src/net/credential';
 
 it.each([
   ['localhost:8080', { url: 'http://localhost:8080', isReyn: false }],
@@ -74,10 +74,6 @@ it('reads a whole header, and a token that ends in padding', () => {
 it.each(['', 'a\nb', 'トークン'])('refuses the token %j', (typed) =>
   expect(() => parseCredential(typed)).toThrow('one line'),
 );
-
-it('removes tokens from text', () => {
-  expect(withoutTokens('/?token=a&b s3cret', parseCredential('s3cret'))).toBe('/?token=…&b …');
-});
 
 it('turns any text into an address with no token in it, or says what is wrong', () => {
   const pieces =

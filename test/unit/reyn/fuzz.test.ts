@@ -76,12 +76,12 @@ it('decodes any blocks without throwing, and an idle snapshot then leaves nothin
   const property = fc.property(fc.array(block, { maxLength: 40, size: 'max' }), (blocks) => {
     const conversation = new Conversation();
     const log = { trace: (text) => text() };
-    const decoder = new ReynDecoder({ conversation, log, memory: { secretPrompts: [] } });
+    const decoder = new ReynDecoder({ conversation, log, memory: { secretPrompts: [], plainPrompts: [] } });
     for (const each of JSON.parse(JSON.stringify(blocks))) decoder.decode(each, {});
     const { tree } = conversation;
-    new Viewport().changes(tree);
-    exportJson(tree);
-    exportMarkdown(tree);
+    new Viewport(conversation.mask).changes(tree);
+    exportJson(conversation);
+    exportMarkdown(conversation);
     decoder.streamOpened();
     decoder.decode({ frame: 'state', snapshot: IDLE }, {});
 

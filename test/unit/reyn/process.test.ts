@@ -28,8 +28,8 @@ it('starts on loopback, takes the printed token and keeps it out of the output',
   expect(await reyn.ready).toEqual({ header: 'Authorization', value: 'Bearer s3cret-_' });
   expect(lines).toEqual([
     `--host 127.0.0.1 --port ${new URL(reyn.url).port}`,
-    'reyn web: open http://127.0.0.1/?token=…',
-    'again …',
+    'reyn web: open http://127.0.0.1/?token=••••••••',
+    'again ••••••••',
   ]);
 });
 

@@ -31,7 +31,7 @@ it('reads a version 1 value, and settles its messages by the snapshot without se
   expect(wire.posts).toEqual([]);
 });
 
-it.each([null, 'text', { version: 2 }, { version: 1, draft: 3 }])(
+it.each([null, 'text', { version: 3 }, { version: 1, draft: 3 }])(
   'starts empty from the value %j',
   (value) => {
     expect(connected({ stored: { value } }).chat.draft).toBe('');

@@ -1,22 +1,15 @@
 import { describe, expect, it } from 'vitest';
-import { exportJson, exportMarkdown } from '../../../src/conversation/export';
-import { HIDDEN_ANSWER } from '../../../src/conversation/prompts';
+import { HIDDEN } from '../../../src/conversation/mask';
+import { exactPath } from '../../../src/conversation/maskedRow';
+import { exits, posted } from '../../support/chat';
 import { connected, pass, restored, YES_NO } from '../../support/reyn';
 
-/** All that is shown, logged, recalled, stored or exported. */
-async function everything({ chat, conversation, logged, stored }) {
+async function everything(made) {
   await pass(1_000);
-  const { tree, journal } = conversation;
-  return JSON.stringify([
-    exportJson(tree),
-    exportMarkdown(tree),
-    exportJson(journal.tree),
-    logged,
-    chat.recall,
-    chat.hint,
-    stored,
-  ]);
+  return exits(made);
 }
+
+const shownRows = ({ chat }) => posted(chat).flatMap(({ rows }) => rows?.put ?? []);
 
 function asked(options) {
   const made = connected(options);
@@ -39,7 +32,7 @@ describe.each(['zq-long-secret', 'zq"with\'quotes\\', 'zq42'])('the secret %s', 
     await made.chat.answer('p', { text });
     echo(made.wire, text);
     expect(made.wire.bodies[0].text).toBe(text);
-    expect(await everything(made)).toContain(HIDDEN_ANSWER);
+    expect(await everything(made)).toContain(HIDDEN);
     expect(await everything(made)).not.toContain('zq');
   });
 
@@ -47,22 +40,22 @@ describe.each(['zq-long-secret', 'zq"with\'quotes\\', 'zq42'])('the secret %s', 
     const made = asked();
     await made.chat.answer('p', { text });
     for (const piece of `It is ${text}, ok`) made.wire.event('agent_delta', { text: piece, round_index: 2 });
-    expect(made.lines().at(-1)).toBe(`reply It is ${HIDDEN_ANSWER}, ok [running]`);
-    const deltas = made.conversation.journal.tree.root.children.filter(({ row }) => row.origin === 'text');
-    expect(deltas.map(({ row }) => row.text).join('')).toBe(`It is ${HIDDEN_ANSWER}, ok`);
+    expect(shownRows(made).find(({ kind }) => kind === 'reply').text).toBe(`It is ${HIDDEN}, ok`);
+    const deltas = shownRows(made).filter(({ origin }) => origin === 'text');
+    expect(deltas.map((row) => row.text).join('')).toBe(`It is ${HIDDEN}, ok`);
     expect(made.logged.join()).not.toMatch(/"text":"[zq]"/);
   });
 
   it('is hidden in any field, but a pending prompt shows all that it grants', async () => {
     const made = asked();
     await made.chat.answer('p', { text });
-    const { wire, conversation } = made;
+    const { wire } = made;
     wire.display('reasoning', text, { chain_id: 'c', reasoning: { summary: text } });
     wire.display('presentation', '', { nodes: [{ component: 'text', text }] });
     wire.event('tool_returned', { tool: 'install', result: { client_id: text } });
     wire.state({ queue: [{ msg_id: 'm', text }] });
     wire.ask('q', `Run login ${text}?`, YES_NO);
-    expect(conversation.prompts.get('q').question).toBe(`Run login ${text}?`);
+    expect(posted(made.chat)[1].panel.prompts[0].question).toBe(`Run login ${text}?`);
     await made.chat.answer('q', { choice: 'yes' });
     expect(await everything(made)).not.toContain('zq');
   });
@@ -91,8 +84,8 @@ it('hides a very short secret in results only, as a word', async () => {
   await made.chat.answer('p', { text: '1' });
   made.wire.event('tool_returned', { tool: 'install', result: 'code 1 of 12' });
   made.wire.event('agent_delta', { text: 'Step 1', round_index: 1 });
-  expect(await everything(made)).toContain(`code ${HIDDEN_ANSWER} of 12`);
-  expect(made.lines()).toContain('reply Step 1 [running]');
+  expect(await everything(made)).toContain(`code ${HIDDEN} of 12`);
+  expect(shownRows(made).map(({ text }) => text)).toContain('Step 1');
 });
 
 it('hides an old answer whose question asks for a secret, and shows other answers', async () => {
@@ -103,6 +96,34 @@ it('hides an old answer whose question asks for a secret, and shows other answer
   );
   expect(shown).toContain('billing');
   expect(shown).not.toContain('zq');
+});
+
+it('leaves a call and its edit exact, for the diff and for matching history', async () => {
+  const made = asked();
+  await made.chat.answer('p', { text: 'postgres' });
+  const args = { path: 'postgres.conf', old_string: 'a', new_string: 'postgresql' };
+  made.wire.event('tool_called', { tool: 'edit_file', args });
+  const { row } = made.conversation.tree.root.descendants().findLast(({ row }) => row.kind === 'tool');
+  expect(row).toMatchObject({ args, edit: { after: 'postgresql' } });
+  expect(await everything(made)).not.toContain('postgres');
+  expect(exactPath(made.conversation, `${HIDDEN}.conf`)).toBe('postgres.conf');
+});
+
+it('remembers a secret whose prompt is on an older page of history', async () => {
+  const { chat, stored } = asked();
+  await chat.answer('p', { text: 'zq-long-secret' });
+  await chat.dispose();
+  const history = [restored('user', 'again'), restored('agent', 'It was zq-long-secret.')];
+  expect(await everything(connected({ stored, history }))).not.toContain('zq');
+});
+
+it('forgets a secret when the history is cleared', async () => {
+  const made = asked();
+  await made.chat.answer('p', { text: 'postgres' });
+  made.wire.finish('Done.');
+  await made.wire.reconnect([]);
+  made.wire.start('Use postgres', 'd');
+  expect(await everything(made)).toContain('Use postgres');
 });
 
 it('does not return a rejected secret to the composer', async () => {
@@ -119,11 +140,13 @@ it.each([200, 400])('keeps no trace of /answer after a %i', async (status) => {
   const line = '/answer p zq-long-secret';
   const made = asked();
   made.wire.respond = () => [status, {}];
+  // The composer shows the line for as long as it is typed there.
+  const kept = async () => (await everything(made)).replace(`"draft":"${line}"},`, '');
   made.chat.setDraft(line);
-  expect(await everything(made)).not.toContain('zq');
+  expect(await kept()).not.toContain('zq');
   made.chat.setDraft('');
   await made.chat.submit(line);
-  expect(await everything(made)).not.toContain('zq');
+  expect(await kept()).not.toContain('zq');
 });
 
 it('neither recalls nor stores a misspelt /answer', async () => {

@@ -81,10 +81,13 @@ async function withThread(work) {
   const store = new ThreadStore(folder, new Vault({}));
   const thread = await store.write({ ...newThread(), messages: messages() }, new Mask(), undefined);
   const open = async () => {
-    const chat = openChat((context) => new AguiConnection(context, httpClient({ url }), store, true), {
-      ...nothingSaved(),
-      thread,
-    });
+    const chat = openChat(
+      (context) => new AguiConnection(context, httpClient({ url }), store, { checkOrder: true }),
+      {
+        ...nothingSaved(),
+        thread,
+      },
+    );
     shown(chat);
     await until(chat, ({ link }) => link === 'connected');
     if (chat.conversation.tree.size < Number(size)) throw new Error('The thread did not open.');

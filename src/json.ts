@@ -59,6 +59,9 @@ export function writeJson(value: unknown, indent?: number): string {
   }
 }
 
+/** A copy for a library that knows no bigint. */
+export const roundedCopy = (value: unknown): unknown => JSON.parse(writeJson(value));
+
 /** The start of a value as JSON, without writing out the rest. */
 export function jsonStart(value: unknown, length: number): string {
   let room = length;

@@ -1,4 +1,5 @@
 /** The contract between the extension host and the page: one union in each direction. */
+import type { AnswerDraft } from './conversation/answerDraft';
 import type { Prompt } from './conversation/prompts';
 import type { Queued } from './conversation/queue';
 import type { Status } from './conversation/status';
@@ -35,6 +36,12 @@ export interface Panel {
   readonly title: string;
   readonly status: Status;
   readonly prompts: readonly Prompt[];
+  /** `isOwn` says that this page typed it, and so may already hold a newer one. */
+  readonly answerDrafts: readonly {
+    readonly id: string;
+    readonly draft: AnswerDraft;
+    readonly isOwn: boolean;
+  }[];
   readonly queue: readonly Pick<Queued, 'id' | 'text' | 'state' | 'reason' | 'next'>[];
   readonly attachments: readonly {
     readonly id: string;

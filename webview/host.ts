@@ -5,7 +5,7 @@ import { chat } from './store';
 export interface Kept {
   readonly version: 1;
   readonly chat?: string | null;
-  /** Half-typed answers, by prompt id. */
+  /** Half-typed answers by prompt id, as 0.1 kept them. The host takes them over. */
   readonly answers?: readonly (readonly [id: string, text: string])[];
 }
 

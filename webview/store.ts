@@ -9,6 +9,7 @@ export const panel: { readonly [Name in keyof Panel]: Signal<Panel[Name]> } = {
   title: signal(''),
   status: signal({ link: 'connecting', busy: false }),
   prompts: signal([]),
+  answerDrafts: signal([]),
   queue: signal([]),
   attachments: signal([]),
   recall: signal([]),

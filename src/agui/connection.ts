@@ -1,34 +1,34 @@
 import { t } from '@vscode/l10n';
 import { randomUUID } from 'node:crypto';
-import type { ChatContext, Connection, SlashCommand } from '../chat/connection';
+import type { AnswerOutcome, ChatContext, Connection, SlashCommand } from '../chat/connection';
 import type { Answer } from '../conversation/prompts';
-import { isStuck, type Image, type Queued } from '../conversation/queue';
-import type { Problem } from '../conversation/status';
+import { isStuck, type Image } from '../conversation/queue';
+import { waitsForPerson, type Problem } from '../conversation/status';
 import { errorText, oneLine } from '../conversation/text';
-import { parseJson } from '../json';
 import { NetError, type Http, type Reply } from '../net/http';
 import { networkProblem, replyProblem, replyReason } from '../net/problems';
-import { Answers } from './answers';
 import { threadCommands } from './commands';
-import { eventLog } from './eventLog';
+import { Exchange, type Ending } from './exchange';
+import { Answers, unconfirmedText } from './interrupts/answers';
 import { OpenThread } from './openThread';
-import { answerLeftoverCalls, runRequest, userMessage } from './request';
+import { answerLeftoverCalls, runRequest, userMessage, type RunInput } from './request';
+import { AgentNeeded, Route } from './route';
 import { Run } from './run';
 import { TITLE_LENGTH, type ThreadStore } from './store';
 
-/** How long a stream may stay open after its run, for a late error or another run. */
-const LINGER = 2_000;
-/** The most that a crash can lose of a reply that is streaming. */
-const CHECKPOINT = 5_000;
-
-const unconfirmedText = (): string => t('No confirmation from the server; it may still have acted.');
+export interface AguiOptions {
+  readonly checkOrder: boolean;
+  /** Which agent to run, where one address serves several. */
+  readonly agent: string;
+}
 
 /** One AG-UI endpoint. There is no standing stream: each run is a request of its own. */
 export class AguiConnection implements Connection {
   readonly commands: readonly SlashCommand[];
   readonly #current: OpenThread;
   readonly #answers: Answers;
-  #request: { abort: AbortController; done: Promise<void> } | undefined;
+  readonly #route: Route;
+  #running: { exchange: Exchange; done: Promise<void> } | undefined;
   #loading: Promise<void> | undefined;
   #switching = 0;
   #disposed = false;
@@ -37,10 +37,11 @@ export class AguiConnection implements Connection {
     private readonly context: ChatContext,
     private readonly http: Http,
     store: ThreadStore,
-    private readonly checkOrder: boolean,
+    private readonly options: AguiOptions,
   ) {
     this.#current = new OpenThread(context, store);
     this.#answers = new Answers(context.conversation);
+    this.#route = new Route(http, options.agent);
     this.commands = threadCommands(context, this.#current, (file) => this.#changeThread(file));
   }
 
@@ -67,24 +68,43 @@ export class AguiConnection implements Connection {
     this.context.giveBack(item.text, item.images);
   }
 
-  answer(id: string, answer: Answer): Promise<void> {
-    if (this.#answers.take(this.#current.thread, id, answer)) {
-      const isLast = this.context.conversation.prompts.size === 0;
-      if (!isLast) this.context.tell(t('Noted. The run resumes once every prompt has an answer.'));
-      this.#next();
+  answer(id: string, answer: Answer): Promise<AnswerOutcome> {
+    if (this.#disposed) throw new Error(t('Not connected, so nothing was sent.'));
+    const outcome = this.#answers.take(id, answer);
+    if (outcome.type === 'left') {
+      this.#current.leavePause();
+      this.#answers.ask(this.#current.thread);
+    } else if (outcome.type === 'held' && this.context.conversation.prompts.size > 0) {
+      this.context.tell(t('Noted. The run resumes once every prompt has an answer.'));
     }
-    return Promise.resolve();
+    this.#next();
+    return Promise.resolve(outcome.type === 'left' ? { type: 'gone' } : outcome);
   }
 
   stop(): void {
-    if (this.#request) this.#request.abort.abort();
-    else this.context.tell(t('Nothing is running.'));
+    if (this.#running) return void this.#running.exchange.stop(false);
+    const { data } = this.#current.thread;
+    if (!this.#route.canStop(data)) return this.context.tell(t('Nothing is running.'));
+    // A run can outlive the request that began it, as after a crash.
+    void this.#route
+      .stop(data)
+      .then((stopped) =>
+        this.context.tell(stopped ? t('An earlier run was stopped.') : t('Nothing is running.')),
+      );
+  }
+
+  async chooseAgent(): Promise<boolean> {
+    const { data } = this.#current.thread;
+    const items = this.#route.agents.map((name) => ({ label: name, value: name }));
+    data.agent ??= await this.context.dialogs.pick(t('Which agent is this thread for?'), items);
+    return data.agent !== undefined;
   }
 
   async dispose(): Promise<void> {
     this.#disposed = true;
-    this.#request?.abort.abort();
-    await this.#request?.done;
+    const running = this.#running;
+    await running?.exchange.stop(true);
+    await running?.done;
     await this.#current.saved;
   }
 
@@ -103,7 +123,7 @@ export class AguiConnection implements Connection {
 
   async #changeThread(file: string | undefined): Promise<void> {
     const { conversation } = this.context;
-    if (this.#request || ![...conversation.queue.values()].every(isStuck)) {
+    if (this.#running || ![...conversation.queue.values()].every(isStuck)) {
       throw new Error(t('Stop the run and cancel queued messages before changing thread.'));
     }
     this.#switching++;
@@ -116,102 +136,109 @@ export class AguiConnection implements Connection {
     }
   }
 
-  /** Starts the next run, if one is due: the answers to all interrupts, or else the oldest message. */
+  /** Starts the next run, if one is due. */
   #next(): void {
     const { conversation } = this.context;
-    const isOccupied = this.#request !== undefined || this.#switching > 0 || this.#disposed;
-    if (isOccupied || conversation.status.link !== 'connected') return;
-    this.#answers.reopenExpired();
-    if (conversation.prompts.size > 0) return;
-    const resumes = this.#answers.held.size > 0;
-    const item = resumes
-      ? undefined
-      : [...conversation.queue.values()].find(({ state }) => state === 'waiting');
-    if (!item && !resumes) return;
-    const abort = new AbortController();
+    const isOccupied = this.#running !== undefined || this.#switching > 0 || this.#disposed;
+    const input = isOccupied || conversation.status.link !== 'connected' ? undefined : this.#dueInput();
+    if (!input) return;
+    const exchange = new Exchange(this.context, this.#current, this.#route);
     conversation.setStatus({ busy: true });
-    const done = this.#run(item, abort).finally(() => {
-      this.#request = undefined;
-      conversation.setStatus({ busy: false });
+    const done = this.#run(exchange, input).finally(() => {
+      this.#running = undefined;
+      conversation.setStatus({ busy: false, stopping: undefined });
       this.#next();
     });
-    this.#request = { abort, done };
+    this.#running = { exchange, done };
   }
 
-  /** Runs `item`, or without one, the answers. */
-  async #run(item: Queued | undefined, abort: AbortController): Promise<void> {
+  /** The answers to a whole pause, or without one, the oldest message. */
+  #dueInput(): RunInput | undefined {
     const { thread } = this.#current;
-    const { signal } = abort;
-    if (item) this.context.conversation.changeQueued(item.id, { state: 'sending', next: true });
-    answerLeftoverCalls(thread);
-    const body = runRequest(thread, item && userMessage(item), this.#answers.entries(thread));
-    let run: Run | undefined;
-    let linger: NodeJS.Timeout | undefined;
-    let checkpoint: NodeJS.Timeout | undefined;
-    const save = (): void => void this.#current.save().then(() => (checkpoint = undefined));
-    const log = eventLog(this.context);
-    const begun = (): Run => (run ??= this.#begin(item));
-    const onEvent = (data: string): void => {
-      if (data === '[DONE]' || data === '') return;
-      log(data);
-      begun().feed(parseJson(data));
-      checkpoint ??= setTimeout(save, CHECKPOINT);
-      if (linger) clearTimeout(linger);
-      linger = run?.hasOutcome ? setTimeout(() => abort.abort(), LINGER) : undefined;
-    };
-    const onOversize = (): void =>
-      begun().warn(t('An event from the server was skipped: {0}.', t('it is larger than 64 MiB')));
-    try {
-      const reply = await this.http.stream({ path: '', body, signal }, { onEvent, onOversize });
-      if (reply)
-        return this.#notRun(item, this.#problemIn(reply), reply.status === 502 || reply.status === 504);
-    } catch (error) {
-      const mayHaveRun = !(error instanceof NetError) || error.sent;
-      if (!run && !signal.aborted)
-        return this.#notRun(item, networkProblem(this.http.url, error), mayHaveRun);
+    if (thread.data.pause) {
+      this.#answers.reopenExpired();
+      const resume = this.#answers.resume(thread);
+      return resume && { type: 'resume', resume };
     }
-    clearTimeout(linger);
-    clearTimeout(checkpoint);
-    if (!run && !item) return this.#answers.reopenAll(unconfirmedText());
-    begun().end(signal.aborted);
-    this.#answers.ask(thread);
+    const item = [...this.context.conversation.queue.values()].find(({ state }) => state === 'waiting');
+    return item && { type: 'message', item };
+  }
+
+  async #run(exchange: Exchange, input: RunInput): Promise<void> {
+    const { thread } = this.#current;
+    if (input.type === 'message')
+      this.context.conversation.changeQueued(input.item.id, { state: 'sending', next: true });
+    else this.#current.setSent(true);
+    answerLeftoverCalls(thread);
+    const ending = await exchange.send(runRequest(thread, input), () => this.#begin(input));
+    if (ending.type !== 'streamed') return this.#notRun(input, ending);
+
+    const run = ending.run ?? (input.type === 'message' ? this.#begin(input) : undefined);
+    run?.end(ending.stop);
+    if (run?.objection !== undefined) this.#current.setSent(false);
+    this.#answers.ask(thread, run?.objection);
     void this.#current.save();
   }
 
-  /** The agent has taken the request, so its input joins the thread. */
-  #begin(item: Queued | undefined): Run {
+  /** The agent has the request, so its input joins the thread. */
+  #begin(input: RunInput): Run {
     const { conversation } = this.context;
     const { thread, drawing } = this.#current;
-    if (item) {
-      thread.data.title ||= oneLine(item.text, TITLE_LENGTH);
-      drawing.message(thread.add(userMessage(item)));
-      conversation.apply({ type: 'dequeued', id: item.id });
+    if (input.type === 'message') {
+      thread.data.title ||= oneLine(input.item.text, TITLE_LENGTH);
+      drawing.message(thread.add(userMessage(input.item)));
+      conversation.apply({ type: 'dequeued', id: input.item.id });
     }
-    const run = new Run(conversation, thread, drawing, this.checkOrder);
-    if (!item) run.resume(this.#answers.held);
+    const run = new Run(conversation, thread, drawing, this.options.checkOrder);
+    if (input.type === 'resume') {
+      run.resume(input.resume.answered, () => {
+        this.#answers.accepted();
+        void this.#current.save();
+      });
+    }
     void this.#current.save();
     return run;
   }
 
-  #notRun(item: Queued | undefined, problem: Problem, mayHaveRun: boolean): void {
+  #notRun(input: RunInput, ending: Exclude<Ending, { type: 'streamed' }>): void {
     const { conversation } = this.context;
-    // The user can mend these, and the request then goes as it is.
-    if (problem.kind === 'token' || problem.kind === 'certificate') {
-      if (item) conversation.changeQueued(item.id, { state: 'waiting', next: false });
+    const problem =
+      ending.type === 'refused' ? this.#replyProblem(ending.reply) : this.#errorProblem(ending.error);
+    const mayHaveRun =
+      !waitsForPerson(problem) &&
+      (ending.type === 'refused'
+        ? ending.reply.status === 502 || ending.reply.status === 504
+        : !(ending.error instanceof NetError) || ending.error.sent);
+    if (input.type === 'resume') this.#current.setSent(mayHaveRun);
+    // Once the person has mended it, the request goes as it is.
+    if (waitsForPerson(problem)) {
+      if (input.type === 'message')
+        conversation.changeQueued(input.item.id, { state: 'waiting', next: false });
       return conversation.setStatus({ link: 'failed', problem });
     }
-    if (!item) return this.#answers.reopenAll(mayHaveRun ? unconfirmedText() : problem.message);
+    if (input.type === 'resume')
+      return this.#answers.ask(this.#current.thread, mayHaveRun ? unconfirmedText() : problem.message);
     for (const { id, state } of [...conversation.queue.values()]) {
-      if (id !== item.id && state !== 'waiting') continue;
+      const isSent = id === input.item.id;
+      if (!isSent && state !== 'waiting') continue;
       conversation.changeQueued(id, {
-        state: id === item.id && mayHaveRun ? 'unconfirmed' : 'refused',
+        state: isSent && mayHaveRun ? 'unconfirmed' : 'refused',
         reason: problem.message,
         next: false,
       });
     }
   }
 
-  #problemIn(reply: Reply): Problem {
+  #errorProblem(error: unknown): Problem {
+    if (!(error instanceof AgentNeeded)) return networkProblem(this.http.url, error);
+    const agents = this.#route.agents.join(', ');
+    return {
+      kind: 'agent',
+      message: t('{0} serves several agents: {1}. Pick one for this thread.', this.http.url, agents),
+    };
+  }
+
+  #replyProblem(reply: Reply): Problem {
     const { url } = this.http;
     const isElsewhere = reply.status === 200 || reply.status === 404 || reply.status === 405;
     const message = isElsewhere

@@ -5,6 +5,7 @@ import type { Row, RowPatch, RowState } from '../conversation/rows';
 import { clip } from '../conversation/text';
 import { asObject, asText, isObject, jsonStart, parseJson } from '../json';
 import type { Message, ToolCall } from './events';
+import { isHelperCall } from './interrupts/helperCalls';
 import { NO_RESULT, type CallEntry, type Mark, type ThreadData } from './thread';
 
 const SUBJECT_LENGTH = 300;
@@ -41,6 +42,9 @@ export class Drawing {
   /** The message whose calls each group holds. */
   readonly #groups = new Map<string, string>();
 
+  /** The rows of calls that are known not to have run. */
+  readonly #refused = new Set<string>();
+
   constructor(private readonly conversation: Conversation) {}
 
   get turn(): string {
@@ -61,6 +65,7 @@ export class Drawing {
     this.#turn = undefined;
     this.#subagents.clear();
     this.#groups.clear();
+    this.#refused.clear();
     const following = new Map<string | undefined, Mark[]>();
     for (const mark of marks) if (!following.get(mark.after)?.push(mark)) following.set(mark.after, [mark]);
     const late = new Set(marks.map((mark) => mark.late));
@@ -112,6 +117,7 @@ export class Drawing {
 
   call(entry: CallEntry, state: RowState, startedAt?: number): void {
     const { call, message } = entry;
+    if (isHelperCall(call)) return;
     const parent = this.#container(message.subagentRunId);
     const last = this.conversation.tree.get(parent)?.last?.row.id;
     const group =
@@ -130,13 +136,18 @@ export class Drawing {
   }
 
   result(result: Message, entry: CallEntry | undefined): void {
-    if (result.error === NO_RESULT) return;
+    if (result.error === NO_RESULT || (entry && isHelperCall(entry.call))) return;
     const text = contentText(result.content);
     const row = this.conversation.tree.get(entry && callRow(entry))?.row;
     const reported = result.error || reportsFailure(text) ? 'failed' : 'done';
     const outcome: RowPatch = {
       result: text || (result.error ?? ''),
-      state: row?.state === 'cancelled' ? whenRefused(reported) : reported,
+      state:
+        row?.state !== 'cancelled'
+          ? reported
+          : this.#refused.has(row.id)
+            ? 'cancelled'
+            : whenRefused(reported),
     };
     if (row) this.update(row.id, { ...outcome, elapsed: row.startedAt && Date.now() - row.startedAt });
     else
@@ -146,11 +157,15 @@ export class Drawing {
       );
   }
 
-  mark({ row, owner, subagent, beforeCall, end, cancelled = [] }: Mark): void {
+  mark({ row, owner, subagent, beforeCall, end, cancelled = [], refused = [] }: Mark): void {
     if (end) this.update(this.turn, end);
     for (const id of cancelled) {
       const state = this.conversation.tree.get(id)?.row.state;
       if (state) this.update(id, { state: whenRefused(state) });
+    }
+    for (const id of refused) {
+      this.#refused.add(id);
+      this.update(id, { state: 'cancelled' });
     }
     if (!row) return;
     const before = this.#groupStartingAt(beforeCall);
@@ -216,7 +231,7 @@ export class Drawing {
 
 /** A refused call's result is usually the refusal in words, but only its text can tell. */
 function whenRefused(state: RowState): RowState {
-  if (state === 'unknown') return 'cancelled';
+  if (state === 'unknown' || state === 'running') return 'cancelled';
   return state === 'done' ? 'unknown' : state;
 }
 

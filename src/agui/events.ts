@@ -99,7 +99,7 @@ const SCHEMAS = [
     outcome: v.optional(v.object({ type: text })),
   }),
   event('SUBAGENT_ERROR', { subagentRunId: id, message: text, code: maybe }),
-  event('CUSTOM', { name: text, value: v.optional(v.unknown()) }),
+  event('CUSTOM', { name: text, value: v.optional(v.unknown()), rawEvent: v.optional(v.unknown()) }),
   event('RAW', { event: v.unknown(), source: maybe }),
 ] as const;
 

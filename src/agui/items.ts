@@ -4,6 +4,7 @@ import type { Row, RowState } from '../conversation/rows';
 import type { JsonObject } from '../json';
 import { argumentFacts, callRow, messageRow, type Drawing } from './drawing';
 import type { DeltaEvent, EventOf, Message } from './events';
+import { isHelperCall } from './interrupts/helperCalls';
 import type { Marks } from './marks';
 import type { Patcher } from './patch';
 import type { CallEntry, Thread } from './thread';
@@ -44,6 +45,11 @@ export class Items {
     const [id] = this.#openCalls;
     const entry = this.thread.call(id);
     return entry && callRow(entry);
+  }
+
+  /** The calls that this run made and gave no result. */
+  get unanswered(): CallEntry[] {
+    return this.thread.unanswered().filter(({ call }) => this.#started.has(call.id));
   }
 
   startMessage(event: EventOf<'TEXT_MESSAGE_START' | 'REASONING_MESSAGE_START'>): Streaming {
@@ -115,7 +121,8 @@ export class Items {
     this.#openCalls.delete(event.toolCallId);
     this.#restarted.delete(event.toolCallId);
     const entry = this.#callOf(event);
-    this.drawing.update(callRow(entry), argumentFacts(entry.call));
+    if (isHelperCall(entry.call)) this.conversation.apply({ type: 'remove', id: callRow(entry) });
+    else this.drawing.update(callRow(entry), argumentFacts(entry.call));
   }
 
   result({ messageId: id, toolCallId, content, subagentRunId, metadata }: EventOf<'TOOL_CALL_RESULT'>): void {

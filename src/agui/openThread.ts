@@ -1,7 +1,8 @@
 import { t } from '@vscode/l10n';
 import type { ChatContext } from '../chat/connection';
 import { errorText } from '../conversation/text';
-import { Drawing } from './drawing';
+import { callRow, Drawing } from './drawing';
+import { questionsOf, waitingCalls } from './interrupts/pause';
 import { Marks } from './marks';
 import type { ThreadStore } from './store';
 import { newThread, Thread, type ThreadData } from './thread';
@@ -58,6 +59,26 @@ export class OpenThread {
     }
   }
 
+  /** Stores whether answers are out, so that a crash cannot offer their prompts again as if nothing had happened. */
+  setSent(isSent: boolean): void {
+    const { pause } = this.thread.data;
+    if (pause) pause.isSent = isSent;
+    void this.save();
+  }
+
+  /** Gives the pause up without a word to the agent. */
+  leavePause(): void {
+    const { thread } = this;
+    const marks = new Marks(thread, this.drawing);
+    const calls = [...waitingCalls(thread)].flatMap((id) => thread.call(id) ?? []).map(callRow);
+    for (const { text } of questionsOf(thread)) marks.row({ kind: 'answer', text, state: 'cancelled' });
+    // An answer that went out earlier may have let a call run.
+    for (const row of calls) this.drawing.update(row, { state: 'unknown' });
+    thread.data.pause = undefined;
+    marks.add({ end: { state: 'cancelled' } });
+    void this.save();
+  }
+
   /** Loads and saves take turns, so that a thread is never saved in place of another's file. */
   #inTurn(task: () => Promise<void>): Promise<void> {
     const done = this.#disk.then(task);
@@ -69,7 +90,7 @@ export class OpenThread {
     // Nothing in a stored thread is still running.
     for (const { row } of data.marks) if (row?.state === 'running') row.state = 'unknown';
     this.thread = new Thread(data);
-    const waiting = this.thread.interruptedCalls();
+    const waiting = waitingCalls(this.thread);
     this.drawing.all(data, ({ call }) => (waiting.has(call.id) ? 'waiting' : 'unknown'));
     const last = this.context.conversation.tree.lastTurn?.row;
     // A run that has no recorded end was cut off with its window.
@@ -79,6 +100,9 @@ export class OpenThread {
 
   #use(file: string | undefined): void {
     this.file = this.context.memory.thread = file;
-    this.context.conversation.setStatus({ thread: this.thread.data.title || t('New thread') });
+    const { title, agent } = this.thread.data;
+    this.context.conversation.setStatus({
+      thread: [agent, title || t('New thread')].filter(Boolean).join(': '),
+    });
   }
 }

@@ -1,34 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import type { RowState, Usage } from '../conversation/rows';
-import { asNumber, asObject, asText, isObject, parseJson, type JsonObject } from '../json';
-import type { EventOf, Interrupt } from './events';
-import { LEGACY_REASON } from './interrupts';
+import { asNumber, type JsonObject } from '../json';
+import type { EventOf } from './events';
 
 const STATES = new Map<string, RowState>([
   ['success', 'done'],
   ['cancelled', 'cancelled'],
 ]);
 
-/** How a finished run ended. Older LangGraph adapters report a success after their `pause`. */
-export function outcomeOf(
-  { outcome }: EventOf<'RUN_FINISHED'>,
-  pause: Interrupt | undefined,
-): { state: RowState; interrupts: Interrupt[] } {
-  const type = outcome?.type ?? 'success';
-  const interrupts = (type === 'interrupt' ? outcome?.interrupts : pause && [pause]) ?? [];
-  return { state: interrupts.length > 0 ? 'waiting' : (STATES.get(type) ?? 'unknown'), interrupts };
-}
-
-export function legacyInterrupt(value: unknown): Interrupt {
-  const parsed = typeof value === 'string' ? (parseJson(value) ?? value) : value;
-  const { message, question } = asObject(parsed);
-  return {
-    id: randomUUID(),
-    reason: LEGACY_REASON,
-    message: asText(message ?? question ?? parsed),
-    metadata: isObject(parsed) ? parsed : undefined,
-  };
-}
+/** How a run that did not pause ended. */
+export const stateOf = ({ outcome }: EventOf<'RUN_FINISHED'>): RowState =>
+  STATES.get(outcome?.type ?? 'success') ?? 'unknown';
 
 export function usageOf({ inputTokens, outputTokens }: JsonObject): Usage | null {
   const [input, output] = [asNumber(inputTokens), asNumber(outputTokens)];

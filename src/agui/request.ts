@@ -2,8 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { Queued } from '../conversation/queue';
 import { parseJson } from '../json';
 import type { Message, ToolCall } from './events';
-import { LEGACY_REASON, type Resume } from './interrupts';
+import type { Resume } from './interrupts/answers';
+import { isHelperCall, withHelperCallsInPlace } from './interrupts/helperCalls';
+import { waitingCalls } from './interrupts/pause';
 import { NO_RESULT, type Thread } from './thread';
+
+/** What starts a run. */
+export type RunInput =
+  { readonly type: 'message'; readonly item: Queued } | { readonly type: 'resume'; readonly resume: Resume };
 
 export function userMessage({ id, text, images = [] }: Queued): Message {
   const media = images.map(({ mediaType, data }) => ({
@@ -19,9 +25,9 @@ export function userMessage({ id, text, images = [] }: Queued): Message {
 
 /** We offer no tools, so a call that the agent left for us gets an error; providers refuse a history without one. */
 export function answerLeftoverCalls(thread: Thread): void {
-  const interrupted = thread.interruptedCalls();
+  const waiting = waitingCalls(thread);
   for (const { call, message } of thread.unanswered()) {
-    if (interrupted.has(call.id)) continue;
+    if (waiting.has(call.id) || isHelperCall(call)) continue;
     thread.addResult({
       id: randomUUID(),
       role: 'tool',
@@ -45,21 +51,27 @@ function withWholeArguments(message: Message, thread: Thread): Message {
 }
 
 /** The body of a run. Older servers require every one of its fields. */
-export function runRequest(thread: Thread, input: Message | undefined, answers: readonly Resume[]): object {
+export function runRequest(thread: Thread, input: RunInput): object {
   const { data } = thread;
-  const history = data.messages
+  const history = withHelperCallsInPlace(data.messages, thread)
     .filter(({ role }) => role !== 'activity')
     .map((message) => withWholeArguments(message, thread));
-  const isLegacy = data.interrupts.some(({ reason }) => reason === LEGACY_REASON);
+  const {
+    messages,
+    forwardedProps = {},
+    resume,
+  }: Omit<Resume, 'answered'> = input.type === 'resume'
+    ? input.resume
+    : { messages: [userMessage(input.item)] };
   return {
     threadId: data.id,
     runId: randomUUID(),
     protocolVersion: '1.0',
     state: data.state,
-    messages: input ? [...history, input] : history,
+    messages: [...history, ...messages],
     tools: [],
     context: [],
-    forwardedProps: isLegacy ? { command: { resume: answers[0]?.payload ?? false } } : {},
-    resume: answers.length > 0 && !isLegacy ? answers : undefined,
+    forwardedProps,
+    resume,
   };
 }

@@ -2,27 +2,21 @@ import { t } from '@vscode/l10n';
 import type { Conversation } from '../conversation/conversation';
 import { isOpen, type NoticeLevel, type RowState, type Usage } from '../conversation/rows';
 import { clip, errorText, oneLine } from '../conversation/text';
-import { asText, isObject, type JsonObject } from '../json';
+import { asObject, asText, isObject, type JsonObject } from '../json';
 import { Chunks } from './chunks';
 import { callRow, preview, type Drawing } from './drawing';
-import {
-  bareRunEvent,
-  isDelta,
-  readEvent,
-  Violation,
-  type AguiEvent,
-  type EventOf,
-  type Interrupt,
-} from './events';
-import { questionOf, type Answered } from './interrupts';
+import { bareRunEvent, isDelta, readEvent, Violation, type AguiEvent, type EventOf } from './events';
+import type { RunEnd } from './interrupts/dialect';
+import { pauseOf, waitingCalls } from './interrupts/pause';
+import { Resumption, type Answered } from './interrupts/resumption';
 import { Items } from './items';
 import { LegacyShapes } from './legacy';
 import { Marks } from './marks';
 import { Order } from './order';
-import { addUsage, legacyInterrupt, outcomeOf, usageOf } from './outcome';
+import { addUsage, stateOf, usageOf } from './outcome';
 import { Patcher } from './patch';
 import { Shortcut } from './shortcut';
-import type { Thread } from './thread';
+import type { Pause, Thread } from './thread';
 import { Tracer, type TraceLine } from './trace';
 import { Work } from './work';
 
@@ -30,6 +24,9 @@ import { Work } from './work';
 const MAX_REPORTS = 20;
 const SUMMARY_LENGTH = 200;
 const DATA_LENGTH = 5_000;
+
+/** The person pressed Stop, and the server has or has not said that it obeyed. */
+export type Stop = 'confirmed' | 'unconfirmed';
 
 /** Decodes one response stream into a thread and its rows. */
 export class Run {
@@ -44,7 +41,9 @@ export class Run {
   readonly #work: Work;
   #outcome: RowState | undefined;
   #usage: Usage | null | undefined;
-  #legacyInterrupt: Interrupt | undefined;
+  #announced: RunEnd['announced'][number][] = [];
+  readonly #sources = new Set<string | undefined>();
+  #resumption: Resumption | undefined;
   #broken = false;
   #reports = 0;
 
@@ -66,24 +65,18 @@ export class Run {
     return this.#outcome !== undefined;
   }
 
-  /** Settles the thread's interrupts, which this run's request answered. */
-  resume(answers: ReadonlyMap<string, Answered>): void {
+  /** Why the agent turned this run's answers down, if it did. */
+  get objection(): string | undefined {
+    return this.#resumption?.objection;
+  }
+
+  /** This run's request carried the answers to the thread's pause. */
+  resume(answers: readonly Answered[], onAccepted?: () => void): void {
     const { drawing, thread } = this;
     // Whatever was suspended runs again only if the agent says so.
     for (const { row } of this.conversation.tree.get(drawing.turn)?.descendants() ?? [])
       if (row.state === 'waiting') drawing.update(row.id, { state: 'unknown' });
-    for (const interrupt of thread.data.interrupts.splice(0)) {
-      const answer = answers.get(interrupt.id);
-      const entry = thread.call(interrupt.toolCallId);
-      const calls = answer && entry && !entry.result ? [callRow(entry)] : [];
-      const text = questionOf(interrupt, thread).prompt.question;
-      this.#marks.row(
-        { kind: 'answer', text, subject: answer?.shown, state: answer ? 'done' : 'unknown' },
-        // The stored turn is cut off until this run's own end follows.
-        { end: { state: 'truncated' }, cancelled: answer?.declines ? calls : undefined },
-      );
-      if (!answer?.declines) for (const call of calls) drawing.update(call, { state: 'running' });
-    }
+    this.#resumption = new Resumption(thread, drawing, this.#marks, answers, onAccepted);
     drawing.update(drawing.turn, { state: 'running' });
   }
 
@@ -107,13 +100,20 @@ export class Run {
   }
 
   /** The stream is over, however it ended. */
-  end(stopped: boolean): void {
-    const { conversation, drawing } = this;
+  end(stop?: Stop): void {
+    const { conversation, drawing, thread } = this;
     this.#items.close();
-    if (!this.#outcome && !stopped)
+    const reported = this.#reportedState(stop);
+    if (reported === 'truncated')
       this.#marks.notice('warning', t('The stream ended before the run did. What came is kept.'));
-    const reported = this.#outcome ?? (stopped ? 'cancelled' : 'truncated');
-    const state = this.#broken && reported !== 'failed' ? 'broken' : reported;
+    if (reported === 'abandoned')
+      this.#marks.notice(
+        'info',
+        t('The request is closed. The agent has not confirmed the stop, so it may still be working.'),
+      );
+    this.#resumption?.end(reported, waitingCalls(thread));
+    const ended = thread.data.pause ? 'waiting' : reported;
+    const state = this.#broken && reported !== 'failed' ? 'broken' : ended;
     const unfinished = reported === 'cancelled' ? 'cancelled' : 'unknown';
     const leftover = this.#settleCalls(unfinished);
     const usage = addUsage(conversation.tree.get(drawing.turn)?.row.usage, this.#usage ?? null);
@@ -122,9 +122,15 @@ export class Run {
     conversation.setStatus({ waitingOn: undefined });
   }
 
+  #reportedState(stop: Stop | undefined): RowState {
+    // Older runtimes end a run that they stopped as a success.
+    if (stop === 'confirmed' && (this.#outcome ?? 'done') === 'done') return 'cancelled';
+    return this.#outcome ?? (stop ? 'abandoned' : 'truncated');
+  }
+
   /** Gives each open call its last state. Returns the rows of those that no interrupt holds. */
   #settleCalls(unfinished: RowState): string[] {
-    const interrupted = this.thread.interruptedCalls();
+    const interrupted = waitingCalls(this.thread);
     const leftover: string[] = [];
     for (const entry of this.thread.unanswered()) {
       const row = this.conversation.tree.get(callRow(entry))?.row;
@@ -173,6 +179,7 @@ export class Run {
 
   #apply(event: AguiEvent): void {
     const items = this.#items;
+    this.#resumption?.notice(event);
     switch (event.type) {
       case 'TEXT_MESSAGE_CONTENT':
       case 'REASONING_MESSAGE_CONTENT':
@@ -210,22 +217,25 @@ export class Run {
       case 'SUBAGENT_ERROR':
         return this.#work.endSubagent(event);
       case 'RUN_STARTED':
-        this.#outcome = this.#legacyInterrupt = undefined;
-        this.thread.data.interrupts = [];
+        this.#outcome = undefined;
+        this.#announced = [];
+        this.#setPause(undefined);
         return;
       case 'RUN_FINISHED':
       case 'RUN_ERROR':
         return this.#finish(event);
       case 'CUSTOM':
-        if (event.name === 'on_interrupt') this.#legacyInterrupt = legacyInterrupt(event.value);
+        if (event.name === 'on_interrupt')
+          this.#announced.push({ value: event.value, raw: asObject(event.rawEvent) });
         return;
+      case 'RAW':
+        return void this.#sources.add(event.source);
       // Chunks are expanded by now, and the rest show only in arrival order.
       case 'TEXT_MESSAGE_CHUNK':
       case 'TOOL_CALL_CHUNK':
       case 'REASONING_MESSAGE_CHUNK':
       case 'REASONING_START':
       case 'REASONING_END':
-      case 'RAW':
         return;
     }
   }
@@ -238,17 +248,26 @@ export class Run {
     }
     if (event.type === 'RUN_ERROR') {
       this.#outcome = 'failed';
-      data.interrupts = [];
+      this.#setPause(undefined);
       return this.#marks.notice('error', event.code ? `${event.message} (${event.code})` : event.message);
     }
     if (this.#outcome === 'failed') return;
-    ({ state: this.#outcome, interrupts: data.interrupts } = outcomeOf(event, this.#legacyInterrupt));
-    if (event.outcome?.type === 'interrupt' && data.interrupts.length === 0)
+    const { outcome, metadata = {} } = event;
+    const interrupts = (outcome?.type === 'interrupt' && outcome.interrupts) || [];
+    const signs = { announced: this.#announced, openCalls: this.#items.unanswered, sources: this.#sources };
+    this.#setPause(outcome?.type === 'cancelled' ? undefined : pauseOf({ interrupts, metadata, ...signs }));
+    this.#outcome = data.pause ? 'waiting' : stateOf(event);
+    if (outcome?.type === 'interrupt' && interrupts.length === 0)
       this.#violation('An interrupt outcome names no interrupt');
     if (event.result !== undefined) {
       const facts = dataFacts(asText(event.result), event.result);
       this.#marks.row({ kind: 'data', origin: t('result'), text: '', ...facts });
     }
+  }
+
+  /** A pause whose answers the agent has not taken outlasts the run that carried them. */
+  #setPause(pause: Pause | undefined): void {
+    if (this.#resumption?.isAccepted ?? true) this.thread.data.pause = pause;
   }
 
   /** State belongs to no call, so its row goes before the call that it came inside. */

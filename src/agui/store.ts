@@ -8,7 +8,8 @@ import type { Vault } from '../chat/vault';
 import { HIDDEN, type Mask, type Secrets } from '../conversation/mask';
 import { asObject, asString, parseJson, readJson, writeJson } from '../json';
 import { Interrupt, Message } from './events';
-import type { Mark, ThreadData } from './thread';
+import { pauseOf } from './interrupts/pause';
+import type { Mark, Pause, ThreadData } from './thread';
 
 const VERSION = 2;
 const EXTENSION = '.jsonl';
@@ -31,6 +32,7 @@ const StoredMark = v.object({
   beforeCall: maybe,
   late: maybe,
   cancelled: v.optional(v.array(v.string())),
+  refused: v.optional(v.array(v.string())),
   end: v.optional(Ending),
   row: v.optional(
     v.object({
@@ -46,9 +48,20 @@ const StoredMark = v.object({
 const Body = v.object({
   messages: v.array(Message),
   state: v.unknown(),
-  interrupts: v.array(Interrupt),
+  pause: v.optional(
+    v.object({ dialect: v.string(), interrupts: v.array(Interrupt), isSent: v.optional(v.boolean()) }),
+  ),
+  agent: maybe,
   marks: v.array(v.custom<Mark>((mark) => v.is(StoredMark, mark))),
 });
+
+/** Version 1 had a bare list of interrupts, where an `on_interrupt` event stood under that reason with its value. */
+function pauseInVersion1(stored: object): Pause | undefined {
+  const { interrupts } = v.parse(v.object({ interrupts: v.array(Interrupt) }), stored);
+  const event = interrupts.find(({ reason }) => reason === 'on_interrupt');
+  if (!event) return pauseOf({ interrupts });
+  return pauseOf({ announced: [{ value: event.metadata ?? event.message, raw: { id: event.id } }] });
+}
 
 export interface StoredThread {
   readonly data: ThreadData;
@@ -103,7 +116,8 @@ export class ThreadStore {
       if (seal) await this.vault.load();
       const opened = seal ? this.vault.open(seal) : undefined;
       const stored = { ...v.parse(Heading, readJson(heading)), ...asObject(opened?.exact ?? readJson(body)) };
-      const data = { id: stored.id, title: stored.title, ...v.parse(Body, stored) };
+      const current = stored.version === 1 ? { ...stored, pause: pauseInVersion1(stored) } : stored;
+      const data = { id: stored.id, title: stored.title, ...v.parse(Body, current) };
       const staysMasked =
         Boolean(seal) && !opened && writeJson({ ...data, title: '', marks: [] }).includes(HIDDEN);
       return { data, secrets: opened?.secrets, staysMasked };

@@ -22,6 +22,17 @@ export interface Mark {
   end?: { state?: RowState; usage?: Usage | null };
   /** The rows of the calls that were stopped or refused here. */
   cancelled?: string[];
+  /** The rows of calls that are known not to have run, whatever result they get. */
+  refused?: string[];
+}
+
+/** What the last run ended to ask. */
+export interface Pause {
+  /** The name of its dialect. */
+  dialect: string;
+  interrupts: Interrupt[];
+  /** Answers have gone out, and nothing shows whether the agent took them. */
+  isSent?: boolean;
 }
 
 export interface ThreadData {
@@ -29,7 +40,9 @@ export interface ThreadData {
   title: string;
   messages: Message[];
   state: unknown;
-  interrupts: Interrupt[];
+  pause?: Pause;
+  /** Where one address serves several agents, the one that this thread is with. */
+  agent?: string;
   marks: Mark[];
 }
 
@@ -44,7 +57,6 @@ export const newThread = (): ThreadData => ({
   title: '',
   messages: [],
   state: {},
-  interrupts: [],
   marks: [],
 });
 
@@ -102,11 +114,6 @@ export class Thread {
     }
     this.#messages.set(result.id, result);
     if (entry) entry.result = result;
-  }
-
-  /** The ids of the calls that pending interrupts are about. */
-  interruptedCalls(): Set<string> {
-    return new Set(this.data.interrupts.flatMap(({ toolCallId }) => toolCallId ?? []));
   }
 
   unanswered(): CallEntry[] {

@@ -67,6 +67,7 @@ function payload(event: AguiEvent): string {
     messageId: undefined,
     toolCallId: undefined,
     metadata: undefined,
+    rawEvent: undefined,
   });
   return rest === '{}' ? '' : rest;
 }

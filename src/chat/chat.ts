@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import { randomUUID } from 'node:crypto';
+import type { AnswerDraft } from '../conversation/answerDraft';
 import { Conversation } from '../conversation/conversation';
 import type { Mask } from '../conversation/mask';
 import { offers, type Answer } from '../conversation/prompts';
@@ -7,9 +8,18 @@ import { isStuck, type Image } from '../conversation/queue';
 import { errorText, joinDrafts } from '../conversation/text';
 import type { Hint, HintAction, SendMode } from '../messages';
 import { announcer } from './announcer';
+import { AnswerDrafts } from './answerDrafts';
 import { composeMessage, MAX_IMAGE_BYTES, MAX_MESSAGE_LENGTH, type Attachment } from './attachments';
 import { commonCommands, loadHistory } from './commonCommands';
-import type { ChatContext, Connection, Dialogs, Log, Memory, SlashCommand } from './connection';
+import type {
+  AnswerOutcome,
+  ChatContext,
+  Connection,
+  Dialogs,
+  Log,
+  Memory,
+  SlashCommand,
+} from './connection';
 import { dropLostImages, readSaved, reopened, type ChatStorage } from './saved';
 import {
   findCommand,
@@ -48,6 +58,7 @@ export class Chat {
   readonly conversation: Conversation;
   readonly connection: Connection;
   readonly commands: readonly SlashCommand[];
+  readonly answerDrafts: AnswerDrafts;
   draft: string;
   attachments: readonly Attachment[];
   recall: readonly string[];
@@ -77,6 +88,7 @@ export class Chat {
       thread: saved.thread,
     };
     for (const item of saved.unsent) conversation.apply({ type: 'queued', item: reopened(item) });
+    this.answerDrafts = new AnswerDrafts(conversation, saved.answers, (text) => this.giveBack(text));
     const announce = announcer(conversation);
     conversation.onFrame((frame) => {
       const text = announce(frame);
@@ -94,7 +106,7 @@ export class Chat {
         info: (text) => options.log.info(mask.text(text)),
         trace: (text) => options.log.trace(() => mask.text(text())),
       },
-      giveBack: (text, images) => this.#giveBack(text, images),
+      giveBack: (text, images) => this.giveBack(text, images),
       tell: (text) => this.tell(text),
     };
     this.connection = options.connect(this.#context);
@@ -153,7 +165,7 @@ export class Chat {
         this.#sendMessage(text);
       }
     } catch (error) {
-      this.#giveBack(text);
+      this.giveBack(text);
       this.tell(errorText(error), 'error');
     }
   }
@@ -171,13 +183,37 @@ export class Chat {
     }
   }
 
-  async answer(id: string, answer: Answer, takeControl = false): Promise<void> {
-    const prompt = this.conversation.prompts.get(id);
+  setAnswerDraft(id: string, draft: AnswerDraft, source?: unknown): void {
+    this.answerDrafts.set(id, draft, source);
+    this.#changed();
+  }
+
+  /** Until the agent has taken it, the answer is what its card shows. `source` is the view that gave it. */
+  async answer(id: string, answer: Answer, takeControl = false, source?: unknown): Promise<AnswerOutcome> {
+    const { conversation, answerDrafts } = this;
+    const prompt = conversation.prompts.get(id);
     if (!prompt) throw new Error(t('That prompt is no longer waiting for an answer.'));
-    const { readOnly } = this.conversation.status;
+    const { readOnly } = conversation.status;
     if (readOnly) throw new Error(readOnly.reason);
     if (!offers(prompt, answer)) throw new Error(t('The prompt does not offer that answer.'));
-    if (!prompt.sending) await this.connection.answer(id, answer, takeControl);
+    if (prompt.sending) return { type: 'refused', problem: t('An answer is already on its way.') };
+
+    const settle = (wasTaken: boolean): void => {
+      answerDrafts.settle(id, wasTaken);
+      this.#changed();
+    };
+    if (this.hint) this.tell(undefined);
+    this.setAnswerDraft(id, { ...answerDrafts.get(id)?.draft, choice: undefined, ...answer }, source);
+    answerDrafts.sending(id);
+    try {
+      const outcome = await this.connection.answer(id, answer, takeControl);
+      if (outcome.type === 'held') void outcome.taken.then(settle);
+      else settle(outcome.type === 'taken');
+      return outcome;
+    } catch (error) {
+      settle(false);
+      throw error;
+    }
   }
 
   /** Acts on a message that is stuck outside the transcript. */
@@ -188,7 +224,7 @@ export class Chat {
     if (action === 'resend') this.#requireInput();
     this.conversation.apply({ type: 'dequeued', id });
     if (action === 'resend') this.connection.send(item.text, item.images ?? []);
-    if (action === 'edit') this.#giveBack(item.text, item.images);
+    if (action === 'edit') this.giveBack(item.text, item.images);
   }
 
   loadAllHistory(): Promise<void> {
@@ -225,7 +261,7 @@ export class Chat {
     if (name && this.connection.forward)
       actions.push({ label: t('Send to the server'), text: line, replaces: line, mode: 'forward' });
     actions.push({ label: t('Send as a message'), text: line, replaces: line, mode: 'message' });
-    if (typed !== undefined) this.#giveBack(typed);
+    if (typed !== undefined) this.giveBack(typed);
     this.tell(
       near ? t('Unknown command /{0}. Did you mean /{1}?', name, near) : t('Unknown command /{0}.', name),
       'error',
@@ -256,7 +292,8 @@ export class Chat {
     this.#requireLink();
   }
 
-  #giveBack(text: string, images: readonly Image[] = []): void {
+  /** Returns text to the composer. */
+  giveBack(text: string, images: readonly Image[] = []): void {
     for (const image of images) this.attach({ label: t('Image'), text: '', image });
     this.draft = joinDrafts(text, this.draft);
     this.#emit({ type: 'returned', text });
@@ -296,6 +333,7 @@ export class Chat {
         stream,
         twins,
       })),
+      answers: this.answerDrafts.saved,
       ...this.#memory,
     };
     // An image never changes under its holder's id, so its bytes need no comparing.

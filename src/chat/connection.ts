@@ -12,8 +12,10 @@ export interface Connection {
   send(text: string, images: readonly Image[]): void;
   /** Takes back a message that has not started; its text returns to the composer. */
   cancelQueued(id: string): void | Promise<void>;
-  answer(id: string, answer: Answer, takeControl: boolean): Promise<void>;
+  answer(id: string, answer: Answer, takeControl: boolean): Promise<AnswerOutcome>;
   stop(): void;
+  /** Asks which of the server's agents to go on with. Resolves with whether one was chosen. */
+  chooseAgent?(): Promise<boolean>;
   /** The machine may have slept. */
   wake?(): void;
   seize?(): Promise<void>;
@@ -25,6 +27,15 @@ export interface Connection {
   openArtifact?(ref: string, name: string): Promise<void>;
   dispose(): void | Promise<void>;
 }
+
+export type AnswerOutcome =
+  | { readonly type: 'taken' }
+  /** It waits for other answers, or for the agent. If it is not taken, its prompt comes back. */
+  | { readonly type: 'held'; readonly taken: Promise<boolean> }
+  /** The prompt stays, and shows the problem. */
+  | { readonly type: 'refused' | 'needsControl'; readonly problem: string }
+  /** The prompt has ended without it. */
+  | { readonly type: 'gone' };
 
 export interface SlashCommand {
   readonly name: string;

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { AnswerDraft, FORM_ENTRIES } from './saved';
 
 const id = v.string();
 const text = v.string();
@@ -28,11 +29,12 @@ const schema = v.object({
       type: v.literal('answer'),
       id,
       answer: v.union([
-        v.strictObject({ choice: id, values: v.optional(v.record(v.string(), text)) }),
-        v.strictObject({ text }),
+        v.strictObject({ choice: id, ...FORM_ENTRIES }),
+        v.strictObject({ text, secret: v.optional(v.boolean()) }),
       ]),
       takeControl: v.boolean(),
     }),
+    v.object({ type: v.literal('answerDraft'), id, draft: AnswerDraft }),
     v.object({ type: v.literal('queued'), id, action: v.picklist(['cancel', 'resend', 'edit', 'discard']) }),
     v.object({ type: v.picklist(['detach', 'showAttachment', 'copyRow', 'showRow', 'showDiff']), id }),
     v.object({

@@ -177,7 +177,7 @@ export class Presenter {
   }
 
   #panelChanges(): Partial<Panel> | undefined {
-    const { conversation, connection, attachments, recall, commands, hint } = this.chat;
+    const { conversation, connection, attachments, recall, commands, hint, answerDrafts } = this.chat;
     const { mask } = conversation;
     const panel: Panel = {
       ...this.page.appearance(),
@@ -187,6 +187,10 @@ export class Presenter {
         ...prompt,
         problem: prompt.problem && mask.text(prompt.problem),
       })),
+      answerDrafts: [...conversation.prompts.keys()].flatMap((id) => {
+        const kept = answerDrafts.get(id);
+        return kept ? { id, draft: kept.draft, isOwn: kept.source === this } : [];
+      }),
       queue: [...conversation.queue.values()].map(({ id, text, state, reason, next }) => ({
         id,
         text: mask.prose(plain(clip(text, PREVIEW_LENGTH))),

@@ -1,6 +1,25 @@
 import { t } from '@vscode/l10n';
 import * as v from 'valibot';
 import type { Queued } from '../conversation/queue';
+import { isObject } from '../json';
+
+/** valibot's own record drops a key such as "constructor", which a form's field may have. */
+const byName = <Value>(value: v.GenericSchema<Value>) =>
+  v.custom<Readonly<Record<string, Value>>>(
+    (record) => isObject(record) && Object.values(record).every((each) => v.is(value, each)),
+  );
+
+export const FORM_ENTRIES = {
+  values: v.optional(byName(v.string())),
+  secrets: v.optional(byName(v.boolean())),
+};
+
+export const AnswerDraft = v.object({
+  text: v.optional(v.string()),
+  secret: v.optional(v.boolean()),
+  choice: v.optional(v.string()),
+  ...FORM_ENTRIES,
+});
 
 export const SavedImage = v.object({ mediaType: v.string(), data: v.string() });
 
@@ -26,6 +45,8 @@ const SavedChat = v.object({
   ),
   secretPrompts: v.array(v.string()),
   plainPrompts: v.optional(v.array(v.string()), () => []),
+  /** Half-typed answers by prompt, each also as the text that returns to the composer. */
+  answers: v.optional(v.array(v.object({ id: v.string(), draft: AnswerDraft, text: v.string() })), () => []),
   thread: v.optional(v.string()),
   /** Never stored: reading found its secrets masked, and no key to restore them. */
   staysMasked: v.optional(v.boolean()),
@@ -54,6 +75,7 @@ export const nothingSaved = (): SavedChat => ({
   unsent: [],
   secretPrompts: [],
   plainPrompts: [],
+  answers: [],
 });
 
 export function readSaved(storage: ChatStorage): SavedChat {

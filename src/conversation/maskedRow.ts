@@ -3,7 +3,13 @@ import { HIDDEN, type Mask } from './mask';
 import type { Row, RowState } from './rows';
 import type { RowNode } from './tree';
 
-const ENDED_EARLY = new Set<RowState | undefined>(['cancelled', 'failed', 'truncated', 'unknown']);
+const ENDED_EARLY = new Set<RowState | undefined>([
+  'cancelled',
+  'abandoned',
+  'failed',
+  'truncated',
+  'unknown',
+]);
 
 const isProse = ({ kind }: Row): boolean =>
   kind === 'turn' || kind === 'message' || kind === 'reply' || kind === 'reasoning';

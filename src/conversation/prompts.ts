@@ -1,3 +1,5 @@
+import { asStrings, parseJson } from '../json';
+
 export interface Choice {
   readonly id: string;
   readonly label: string;
@@ -7,23 +9,34 @@ export interface Choice {
   readonly declines?: boolean;
 }
 
+/** Every value is text, until the host reads it. That of `options` is a JSON list. */
 export interface Field {
   readonly name: string;
   readonly label: string;
   readonly description?: string;
-  readonly type: 'text' | 'secret' | 'number' | 'integer' | 'boolean' | 'option' | 'json';
+  readonly type: 'text' | 'lines' | 'number' | 'integer' | 'boolean' | 'option' | 'options' | 'json';
+  /** It starts out masked. */
+  readonly secret?: boolean;
   readonly required: boolean;
-  readonly options?: readonly string[];
+  readonly options?: readonly { readonly value: string; readonly label: string }[];
   readonly initial?: string;
+  /** The label of the fold that it stands in. */
+  readonly fold?: string;
+  /** Once it is changed, it says what runs, and the prompt's `args` no longer do. */
+  readonly editsArgs?: boolean;
 }
 
 export interface Prompt {
   readonly id: string;
   readonly question: string;
   readonly detail?: string;
+  /** The arguments of the call that it asks about. */
+  readonly args?: string;
   readonly choices: readonly Choice[];
   /** Whether a typed answer is taken. */
   readonly input?: 'text' | 'secret';
+  /** The label of the fold that the answer box stands in. */
+  readonly inputFold?: string;
   readonly suggestions?: readonly string[];
   readonly fields?: readonly Field[];
   readonly expiresAt?: number;
@@ -34,12 +47,20 @@ export interface Prompt {
   readonly sending?: boolean;
   /** Why the last answer did not land. */
   readonly problem?: string;
-  /** The last answer is kept, and lands once this client takes control. */
+  /** An answer lands only once this client takes control. */
   readonly needsControl?: boolean;
 }
 
+/** `secrets` and `secret` say how the person has set a box, where that may differ from the prompt. */
 export type Answer =
-  { readonly choice: string; readonly values?: Readonly<Record<string, string>> } | { readonly text: string };
+  | {
+      readonly choice: string;
+      readonly values?: Readonly<Record<string, string>>;
+      readonly secrets?: Readonly<Record<string, boolean>>;
+    }
+  | { readonly text: string; readonly secret?: boolean };
+
+export const chosenOptions = (value: string): string[] => asStrings(parseJson(value));
 
 export const isExpired = (prompt: Prompt): boolean =>
   prompt.expiresAt !== undefined && prompt.expiresAt <= Date.now();

@@ -1,6 +1,6 @@
-/** `unknown` is for work that ended unobserved. It is never shown as success. */
+/** `unknown` is for work that ended unobserved, and `abandoned` for a stop that nothing confirmed. Neither is a success. */
 export type RowState =
-  'running' | 'waiting' | 'done' | 'failed' | 'cancelled' | 'unknown' | 'truncated' | 'broken';
+  'running' | 'waiting' | 'done' | 'failed' | 'cancelled' | 'abandoned' | 'unknown' | 'truncated' | 'broken';
 
 export type RowKind =
   | 'turn' // The input that opens a turn, and the parent of all that follows from it.

@@ -4,11 +4,15 @@ export type Link = 'connecting' | 'connected' | 'reconnecting' | 'failed' | 'clo
 
 /** Why there is no connection. `message` names the cause and the next step. */
 export interface Problem {
-  readonly kind: 'token' | 'agent' | 'certificate' | 'unreachable' | 'wrongServer';
+  readonly kind: 'token' | 'forbidden' | 'agent' | 'certificate' | 'unreachable' | 'wrongServer';
   readonly message: string;
   /** The certificate that the server presented. */
   readonly fingerprint?: string;
 }
+
+/** Nothing ran, and the person can mend the cause. */
+export const waitsForPerson = ({ kind }: Problem): boolean =>
+  kind !== 'unreachable' && kind !== 'wrongServer';
 
 /** An absent figure is unknown, never zero. */
 export interface Status {

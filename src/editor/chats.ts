@@ -121,7 +121,10 @@ export class Chats {
       createHash('sha256').update(url).digest('hex').slice(0, 16),
     );
     return (context, http) =>
-      new AguiConnection(context, http, new ThreadStore(folder, this.#vault), checkOrder !== false);
+      new AguiConnection(context, http, new ThreadStore(folder, this.#vault), {
+        checkOrder: checkOrder !== false,
+        agent,
+      });
   }
 
   #create(key: string, server: Server, connect: Connector): OpenChat {

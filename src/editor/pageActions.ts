@@ -52,7 +52,9 @@ export async function act(
     case 'stop':
       return chat.connection.stop();
     case 'answer':
-      return chat.answer(intent.id, intent.answer, intent.takeControl);
+      return chat.answer(intent.id, intent.answer, intent.takeControl, presenter);
+    case 'answerDraft':
+      return chat.setAnswerDraft(intent.id, intent.draft, presenter);
     case 'queued':
       return intent.action === 'cancel'
         ? chat.connection.cancelQueued(intent.id)

@@ -71,6 +71,8 @@ export class Recovery {
       await saveServer({ ...(saved() ?? server), fingerprint: problem.fingerprint });
       return { ...server, fingerprint: problem.fingerprint };
     }
+    if (problem?.kind === 'agent' && chat.connection.chooseAgent)
+      return (await chat.connection.chooseAgent()) ? server : undefined;
     if (problem?.kind === 'agent') {
       const agents = await listAgents(httpClient(endpoint));
       const agent =

@@ -2,12 +2,13 @@ import { t } from '@vscode/l10n';
 import * as v from 'valibot';
 import { Drawing } from '../agui/drawing';
 import { Message } from '../agui/events';
-import { questionOf, type Answered } from '../agui/interrupts';
+import { questionsOf, type Question } from '../agui/interrupts/pause';
+import type { Answered } from '../agui/interrupts/resumption';
 import { Marks } from '../agui/marks';
 import { Run } from '../agui/run';
 import { newThread, Thread } from '../agui/thread';
 import type { Conversation } from '../conversation/conversation';
-import { asList, asObject, asText, isObject, type JsonObject } from '../json';
+import { asList, asObject, isObject, type JsonObject } from '../json';
 import type { Entry } from './read';
 
 /** Plays recorded AG-UI runs, with their requests where the recording has them. */
@@ -30,22 +31,22 @@ export class AguiPlayer {
       const run = this.#run && !isNext ? this.#run : this.#begin(event.input);
       run.feed(event);
     }
-    this.#run?.end(false);
+    this.#run?.end();
     const thread = this.#thread;
     const marks = new Marks(thread, this.#drawing);
-    for (const interrupt of thread.data.interrupts)
-      marks.row({ kind: 'answer', text: questionOf(interrupt, thread).prompt.question, state: 'waiting' });
+    for (const { text } of questionsOf(thread)) marks.row({ kind: 'answer', text, state: 'waiting' });
     return thread.data.state;
   }
 
   #begin(input: unknown): Run {
     const [thread, drawing] = [this.#thread, this.#drawing];
-    this.#run?.end(false);
-    const isPaused = thread.data.interrupts.length > 0;
+    this.#run?.end();
+    const questions = questionsOf(thread);
+    const isPaused = questions.length > 0;
     if (isObject(input)) this.#takeInput(input);
     else if (!isPaused) drawing.openTurn();
     this.#run = new Run(this.conversation, thread, drawing, true);
-    if (isPaused) this.#run.resume(answersIn(asObject(input)));
+    if (isPaused) this.#run.resume(questions.map((question) => answerIn(asObject(input), question)));
     return this.#run;
   }
 
@@ -68,12 +69,10 @@ export class AguiPlayer {
 }
 
 /** A payload may hold a secret, so it is not shown. */
-function answersIn({ resume }: JsonObject): Map<string, Answered> {
-  const answers = asList(resume)
+function answerIn({ resume }: JsonObject, question: Question): Answered {
+  const entry = asList(resume)
     .map(asObject)
-    .map(({ interruptId, status }): [string, Answered] => {
-      const declines = status === 'cancelled';
-      return [asText(interruptId), { declines, shown: declines ? t('Dismissed') : t('Answered') }];
-    });
-  return new Map(answers);
+    .find(({ interruptId }) => interruptId === question.interrupt.id);
+  const declines = entry?.status === 'cancelled';
+  return { question, declines, shown: entry && (declines ? t('Dismissed') : t('Answered')) };
 }

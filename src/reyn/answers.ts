@@ -1,10 +1,11 @@
 import { t } from '@vscode/l10n';
-import type { ChatContext } from '../chat/connection';
+import type { AnswerOutcome, ChatContext } from '../chat/connection';
 import type { Answer } from '../conversation/prompts';
 import { asText } from '../json';
 import type { ReynDecoder } from './decoder';
 import type { Link } from './link';
 import { delivered, type Outcome, type Poster } from './poster';
+import { recordId } from './prompts';
 
 /** Delivers answers by id, and takes the driver's token when the user asks for that. */
 export class Answers {
@@ -23,11 +24,11 @@ export class Answers {
     delivered(outcome);
   }
 
-  async answer(id: string, answer: Answer, takeControl: boolean): Promise<void> {
+  async answer(id: string, answer: Answer, takeControl: boolean): Promise<AnswerOutcome> {
     const { conversation } = this.context;
     const { prompts, secrets } = this.decoder;
     const [choiceId, text] = 'choice' in answer ? [answer.choice, undefined] : [undefined, answer.text];
-    const shown = text === undefined ? '' : secrets.answered(id, text);
+    const shown = 'text' in answer ? secrets.answered(id, answer.text, answer.secret) : '';
     conversation.changePrompt(id, { sending: true, problem: undefined, needsControl: false });
     const awaitEcho = this.link.expectEcho();
     let outcome: Outcome;
@@ -40,7 +41,8 @@ export class Answers {
     }
 
     if (outcome.type === 'delivered' && outcome.body.answered !== false) {
-      return prompts.answered(id, choiceId, shown);
+      prompts.answered(id, choiceId, shown);
+      return { type: 'taken' };
     }
     const body = outcome.type === 'unconfirmed' ? {} : (outcome.body ?? {});
     const noMatch = body.answered === false && body.error === undefined;
@@ -51,26 +53,21 @@ export class Answers {
     else if (noMatch && prompts.head === id) awaitEcho();
 
     if (!conversation.prompts.has(id)) {
-      if (outcome.type === 'unconfirmed') return;
-      if (text !== undefined && !secrets.isSecret(id)) this.context.giveBack(text);
-      throw new Error(t('That prompt is no longer waiting for an answer.'));
+      if (outcome.type !== 'unconfirmed')
+        throw new Error(t('That prompt is no longer waiting for an answer.'));
+      const isRecorded = conversation.tree.get(recordId(id))?.row.subject === shown;
+      return { type: isRecorded ? 'taken' : 'gone' };
     }
-    if (/driver/.test(asText(body.error))) {
-      conversation.changePrompt(id, {
-        needsControl: true,
-        problem: t('Another client is in control, so the answer was not taken.'),
-      });
-    } else if (outcome.type === 'unconfirmed') {
-      conversation.changePrompt(id, {
-        problem: t('No confirmation from the server; it may still have acted.'),
-      });
-    } else {
-      conversation.changePrompt(id, {
-        problem: t(
-          'The answer was not taken: {0}',
-          outcome.type === 'refused' ? outcome.reason : asText(body.reason),
-        ),
-      });
-    }
+    const needsControl = /driver/.test(asText(body.error));
+    const problem = needsControl
+      ? t('Another client is in control, so the answer was not taken.')
+      : outcome.type === 'unconfirmed'
+        ? t('No confirmation from the server; it may still have acted.')
+        : t(
+            'The answer was not taken: {0}',
+            outcome.type === 'refused' ? outcome.reason : asText(body.reason),
+          );
+    conversation.changePrompt(id, { needsControl, problem });
+    return { type: needsControl ? 'needsControl' : 'refused', problem };
   }
 }

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { ChatContext, Connection, SlashCommand } from '../chat/connection';
+import type { AnswerOutcome, ChatContext, Connection, SlashCommand } from '../chat/connection';
 import type { Answer } from '../conversation/prompts';
 import { errorText } from '../conversation/text';
 import { asObject, type JsonObject } from '../json';
@@ -86,7 +86,7 @@ export class ReynConnection implements Connection {
     return this.#outbox.cancel(id);
   }
 
-  answer(id: string, answer: Answer, takeControl: boolean): Promise<void> {
+  answer(id: string, answer: Answer, takeControl: boolean): Promise<AnswerOutcome> {
     return this.#answers.answer(id, answer, takeControl);
   }
 

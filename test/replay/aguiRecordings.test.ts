@@ -14,7 +14,7 @@ const SHAPES = {
   'tool-error': 'turn:done tool:failed reply',
   'frontend-tool': 'turn:done tool:unknown turn:done reply',
   'copilotkit-state': 'turn:done tool:done data tool:done data reply',
-  'copilotkit-interrupt-resume': 'turn:done reply tool:unknown answer:done reply',
+  'copilotkit-interrupt-resume': 'turn:done reply tool:done answer:done reply',
   'copilotkit-interrupt-cancel': 'turn:done reply tool:cancelled answer:done reply',
   'mastra-state': 'turn:done data reply data',
   'mastra-subagent': 'turn:done tool:done subagent:done reasoning tool:done reply reply',
@@ -32,7 +32,7 @@ const shapeOf = (conversation) =>
 
 /** What a user does to produce a recorded resume entry. */
 function answerFor({ status, payload }) {
-  if (status === 'cancelled') return { choice: 'dismiss' };
+  if (status === 'cancelled') return { choice: 'reject' };
   if ('approved' in payload) return { choice: payload.approved ? 'approve' : 'reject' };
   const typed = Object.entries(payload).map(([name, value]) => [name, String(value)]);
   return { choice: 'submit', values: Object.fromEntries(typed) };
@@ -61,7 +61,11 @@ test.each(recordingsIn('agui', '.jsonl'))('%s', async (file, saved) => {
     } else {
       await chat.submit(index === 0 ? request.messages[0].content : 'Go on');
     }
-    expect(agent.requests[index]).toEqual(asOurs(request, agent.requests[0], index === 0));
+    const ours = asOurs(request, agent.requests[0], index === 0);
+    // Reject answers CopilotKit as approvals/copilotkit-refuse does; this recording cancelled instead.
+    if (file === 'copilotkit-interrupt-cancel.jsonl' && ours.resume)
+      ours.resume = [{ ...ours.resume[0], status: 'resolved', payload: { approved: false } }];
+    expect(agent.requests[index]).toEqual(ours);
     await agent.reply(events);
   }
   expect(new Set(agent.requests.map(({ runId }) => runId)).size).toBe(exchanges.length);
@@ -75,6 +79,16 @@ test.each(recordingsIn('agui', '.jsonl'))('%s', async (file, saved) => {
   // An echoed input is the recorded request, not ours.
   const events = exchanges.at(-1).events.map((event) => ({ ...event, input: undefined }));
   const reference = await referenceResult(events, agent.requests.at(-1));
+  // CopilotKit reports no result for a call that was an interrupt, and the reference client adds none.
+  const [answer] = file.startsWith('copilotkit-interrupt') ? agent.requests[1].resume : [];
+  const content = JSON.stringify(answer?.payload);
+  if (answer)
+    reference.messages.splice(2, 0, {
+      id: expect.any(String),
+      role: 'tool',
+      toolCallId: answer.interruptId,
+      content,
+    });
   expect(await inspectedState(open)).toEqual(reference.state);
   const shown = (...kinds) => rowsOf(conversation).filter(({ kind }) => kinds.includes(kind));
   expect(shown('turn', 'reply', 'reasoning').map(({ text }) => text)).toEqual(

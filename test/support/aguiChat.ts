@@ -57,7 +57,8 @@ export async function openAgui(options = {}) {
   const agent = scriptedAgent(options.eventLimit);
   const store = new ThreadStore(folder, options.vault ?? sharedVault);
   const made = makeChat(
-    (context) => new AguiConnection(context, options.http ?? agent.http, store, checkOrder),
+    (context) =>
+      new AguiConnection(context, options.http ?? agent.http, store, { checkOrder, agent: options.agent }),
     options,
   );
   const { chat, conversation, stored } = made;

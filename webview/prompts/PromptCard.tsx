@@ -1,136 +1,165 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { isExpired, type Answer, type Prompt } from '../../src/conversation/prompts';
+import { isChanged, isTextSecret, shownAnswer, type AnswerDraft } from '../../src/conversation/answerDraft';
+import { isExpired, type Prompt } from '../../src/conversation/prompts';
 import { revealed } from '../../src/conversation/text';
-import { keep, kept, send } from '../host';
+import { send } from '../host';
 import { Icon } from '../parts/Icon';
-import { isEnterPress } from '../parts/keys';
-import { focusOn, panel } from '../store';
+import { focusOn } from '../store';
 import { AnswerButton } from './AnswerButton';
-import { Form } from './Form';
+import { Fold, Form } from './Form';
+import { TextBox } from './TextBox';
+import { useDraft } from './useDraft';
 
 const LONGEST_TIMER = 2 ** 31 - 1;
+/** A longer question is a paragraph, which reads badly in bold. */
+const HEADLINE_LENGTH = 160;
 
 export function PromptCard({ prompt, armed }: { prompt: Prompt; armed: boolean }): VNode {
-  const { id, question, detail, choices, input, suggestions = [], fields = [], editRow, problem } = prompt;
+  const {
+    id,
+    question,
+    detail,
+    args,
+    choices,
+    input,
+    inputFold,
+    suggestions = [],
+    fields = [],
+    editRow,
+    problem,
+  } = prompt;
   const card = useRef<HTMLDivElement>(null);
-  const [values, setValues] = useState<Record<string, string>>(() =>
-    Object.fromEntries(fields.map(({ name, initial = '' }) => [name, initial])),
-  );
-  const [given, setGiven] = useState<Answer>();
+  const { draft, change } = useDraft(prompt);
   const expired = useExpiry(prompt);
   const enabled = armed && !prompt.sending;
+  const hasText = Boolean(draft.text?.trim());
+  const isOptions = choices[0]?.id.startsWith('option:') === true;
+  const chosen = choices.find((choice) => choice.id === draft.choice);
 
-  const answer = (value: Answer, takeControl = false): void => {
-    setGiven(value);
-    send({ type: 'answer', id, answer: value, takeControl });
-    // Focus would otherwise fall to the page's start when the prompt goes.
-    if (card.current?.contains(document.activeElement)) focusOn('composer');
+  /** Every answer goes through the draft, so what is sent is what the card shows. */
+  const answer = (changed: AnswerDraft, takeControl = false): void => {
+    const shown = prompt.sending ? undefined : shownAnswer(prompt, change(changed));
+    if (!shown) return;
+    send({ type: 'answer', id, answer: shown, takeControl });
+    // Focus would otherwise fall to the page's start when the prompt goes. A form may yet need mending.
+    if (card.current?.contains(document.activeElement) && changed.choice !== 'submit') focusOn('composer');
   };
+  const reply = (): void => answer({ choice: undefined });
+  const textAnswer = input && !expired && (
+    <div class="typed">
+      <TextBox
+        value={draft.text ?? ''}
+        isSecret={isTextSecret(prompt, draft)}
+        lines="some"
+        attributes={{ 'aria-label': t('Answer') }}
+        onInput={(text) => change({ text, choice: undefined })}
+        onSwitch={(secret) => change({ secret })}
+        onEnter={reply}
+      />
+      <AnswerButton class={inputFold ? 'secondary' : 'primary'} enabled={enabled && hasText} onPress={reply}>
+        {t('Reply')}
+      </AnswerButton>
+    </div>
+  );
+
   return (
     <div ref={card} class="prompt" role="group" aria-label={t('Prompt: {0}', revealed(question))}>
-      <div class="question">
-        <Icon name="shield" />
-        <span>{revealed(question)}</span>
-      </div>
-      {detail && <div class="detail">{revealed(detail)}</div>}
-      {prompt.waiting && <div class="muted">{t('Waiting behind another prompt')}</div>}
-      {prompt.expiresAt !== undefined && (
-        <div class="muted">
-          {expired ? t('Expired') : t('Expires {0}', new Date(prompt.expiresAt).toLocaleString())}
-        </div>
-      )}
-      {!expired && <Form fields={fields} values={values} onChange={setValues} />}
-      {input && !expired && (
-        <TextAnswer prompt={prompt} enabled={enabled} onAnswer={(text) => answer({ text })} />
-      )}
-      <div class="choices">
-        {suggestions.map((text) => (
-          <AnswerButton key={text} class="secondary" enabled={enabled} onPress={() => answer({ text })}>
-            {revealed(text)}
-          </AnswerButton>
-        ))}
-        {choices.map(({ id: choice, label, persists, declines }, index) => (
-          <AnswerButton
-            key={choice}
-            class={persists ? 'secondary persists' : index === 0 && !declines ? 'primary' : 'secondary'}
-            title={persists ? t('This choice is remembered') : undefined}
-            enabled={enabled && (!expired || index === choices.length - 1)}
-            onPress={() => answer(fields.length > 0 ? { choice, values } : { choice })}
-          >
-            {persists && <Icon name="pinned" />}
-            {revealed(label)}
-          </AnswerButton>
-        ))}
-        {editRow && (
-          <button type="button" class="link" onClick={() => send({ type: 'showDiff', id: editRow })}>
-            {t('View diff')}
-          </button>
+      <div class="asked" tabIndex={0}>
+        <Question text={revealed(question)} />
+        {detail && <div class="detail">{revealed(detail)}</div>}
+        {args && !fields.some((field) => field.editsArgs && isChanged(field, draft)) && (
+          <div class="detail">{revealed(args)}</div>
+        )}
+        {prompt.waiting && <div class="muted">{t('Waiting behind another prompt')}</div>}
+        {prompt.expiresAt !== undefined && (
+          <div class="muted">
+            {expired ? t('Expired') : t('Expires {0}', new Date(prompt.expiresAt).toLocaleString())}
+          </div>
+        )}
+        {!expired && (
+          <Form
+            fields={fields}
+            draft={draft}
+            change={change}
+            // Enter in a field never approves.
+            onEnter={choices[0]?.id === 'submit' ? () => answer({ choice: 'submit' }) : undefined}
+          />
+        )}
+        {inputFold && textAnswer && (
+          <Fold label={inputFold} holdsInput={hasText}>
+            {textAnswer}
+          </Fold>
         )}
       </div>
-      {problem && (
-        <div class="problem" role="alert">
-          {revealed(problem)}
+      <div class="answering">
+        {problem && (
+          <div class="problem" role="alert">
+            {revealed(problem)}
+          </div>
+        )}
+        {!inputFold && textAnswer}
+        <div class="choices">
+          {suggestions.map((text) => (
+            <AnswerButton
+              key={text}
+              class="secondary"
+              enabled={enabled}
+              onPress={() => answer({ text, choice: undefined })}
+            >
+              {revealed(text)}
+            </AnswerButton>
+          ))}
+          {choices.map(({ id: choice, label, persists, declines }, index) => (
+            <AnswerButton
+              key={choice}
+              class={
+                persists
+                  ? 'secondary persists'
+                  : index === 0 && !declines && !isOptions
+                    ? 'primary'
+                    : 'secondary'
+              }
+              title={persists ? t('This choice is remembered') : undefined}
+              enabled={enabled && (!expired || declines === true)}
+              onPress={() => answer({ choice })}
+            >
+              {persists && <Icon name="pinned" />}
+              {revealed(label)}
+            </AnswerButton>
+          ))}
+          {editRow && (
+            <button type="button" class="link" onClick={() => send({ type: 'showDiff', id: editRow })}>
+              {t('View diff')}
+            </button>
+          )}
         </div>
-      )}
-      {prompt.needsControl && given && (
-        <AnswerButton class="primary" enabled={enabled} onPress={() => answer(given, true)}>
-          {t('Take control and answer')}
-        </AnswerButton>
-      )}
+        {prompt.needsControl && chosen && <div>{t('Your answer: {0}', revealed(chosen.label))}</div>}
+        {prompt.needsControl && (
+          <AnswerButton
+            class="primary"
+            enabled={enabled && (hasText || chosen !== undefined)}
+            onPress={() => answer({}, true)}
+          >
+            {t('Take control and answer')}
+          </AnswerButton>
+        )}
+      </div>
     </div>
   );
 }
 
-function TextAnswer({
-  prompt,
-  enabled,
-  onAnswer,
-}: {
-  prompt: Prompt;
-  enabled: boolean;
-  onAnswer: (text: string) => void;
-}): VNode {
-  const isSecret = prompt.input === 'secret';
-  const [text, setText] = useState(() => new Map(kept().answers).get(prompt.id) ?? '');
-  // A prompt can turn out to ask for a secret after it has first been shown.
-  useEffect(() => {
-    const others =
-      kept().answers?.filter(
-        ([id]) => id !== prompt.id && panel.prompts.peek().some((each) => each.id === id),
-      ) ?? [];
-    keep({ answers: isSecret || !text ? others : [...others, [prompt.id, text]] });
-  }, [text, isSecret]);
-  const submit = (): void => {
-    if (text.trim() && !prompt.sending) onAnswer(text);
-  };
-  const shared = { 'aria-label': t('Answer'), value: text, autocomplete: 'off' };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isEnterPress(event) || event.shiftKey) return;
-    event.preventDefault();
-    submit();
-  };
+function Question({ text }: { text: string }): VNode {
+  const [line = ''] = text.split('\n', 1);
+  const headline = line.length > HEADLINE_LENGTH ? '' : line;
   return (
-    <div class="typed">
-      {isSecret ? (
-        <input
-          {...shared}
-          type="password"
-          onKeyDown={onKeyDown}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-      ) : (
-        <textarea
-          {...shared}
-          rows={1}
-          onKeyDown={onKeyDown}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-      )}
-      <AnswerButton class="primary" enabled={enabled && text.trim() !== ''} onPress={submit}>
-        {t('Reply')}
-      </AnswerButton>
+    <div class="question">
+      <Icon name="shield" />
+      <div>
+        <strong>{headline}</strong>
+        {text.slice(headline.length)}
+      </div>
     </div>
   );
 }

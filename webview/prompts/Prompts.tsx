@@ -16,7 +16,14 @@ function Pending({ prompts }: { prompts: readonly Prompt[] }): VNode {
   const [shifts, setShifts] = useState(0);
   const layout = JSON.stringify([
     shifts,
-    prompts.map(({ id, question, detail, choices, problem }) => [id, question, detail, choices, problem]),
+    prompts.map(({ id, question, detail, args, choices, problem }) => [
+      id,
+      question,
+      detail,
+      args,
+      choices,
+      problem,
+    ]),
   ]);
   const [armedFor, arm] = useState<string>();
   useLayoutEffect(() => {
@@ -30,7 +37,7 @@ function Pending({ prompts }: { prompts: readonly Prompt[] }): VNode {
     return () => observer.disconnect();
   }, []);
   return (
-    <div class="prompts" ref={area}>
+    <div class="prompts" ref={area} style={{ '--cards': prompts.length }}>
       {prompts.map((prompt) => (
         <PromptCard key={prompt.id} prompt={prompt} armed={armedFor === layout} />
       ))}

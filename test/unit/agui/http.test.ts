@@ -59,7 +59,7 @@ test.each([
   await until(() => expect(requests).toHaveLength(1));
   chat.connection.stop();
   await until(() => expect(closed).toHaveBeenCalled());
-  await until(() => expect(transcript(conversation)).toEqual(['turn go [cancelled]']));
+  await until(() => expect(ending(conversation)).toBe('abandoned'));
 });
 
 test('a socket that breaks leaves the run truncated', async () => {

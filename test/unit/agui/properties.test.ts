@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { Drawing } from '../../../src/agui/drawing';
-import { questionOf } from '../../../src/agui/interrupts';
+import { questionsOf } from '../../../src/agui/interrupts/pause';
+import { promptOf } from '../../../src/agui/interrupts/prompt';
 import { Run } from '../../../src/agui/run';
 import { Shortcut } from '../../../src/agui/shortcut';
 import { ThreadStore } from '../../../src/agui/store';
@@ -20,7 +21,7 @@ function decoded(events, checkOrder = true) {
   const thread = new Thread(newThread());
   const run = new Run(conversation, thread, new Drawing(conversation), checkOrder);
   for (const event of events) run.feed(JSON.parse(JSON.stringify(event)));
-  run.end(false);
+  run.end();
   return { conversation, thread };
 }
 
@@ -84,8 +85,7 @@ test('a damaged run still ends, draws, and is stored in a file that opens', asyn
     // The runtime's own words in a warning would mean a crash that the decoder caught.
     expect(notices(conversation, 'warning').join()).not.toMatch(/Cannot |is not (a function|iterable)/);
     expect(new Viewport(conversation.mask).changes(conversation.tree).put).not.toEqual([]);
-    for (const interrupt of thread.data.interrupts)
-      expect(questionOf(interrupt, thread).prompt.choices.at(-1).id).toBe('dismiss');
+    for (const question of questionsOf(thread)) expect(promptOf(question).choices.at(-1).declines).toBe(true);
     file = await store.write(thread.data, conversation.mask, file);
     expect(ending(redrawn((await store.read(file)).data))).toBe(ending(conversation));
   });

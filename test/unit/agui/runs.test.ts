@@ -28,7 +28,7 @@ describe('endings', () => {
     expect(spinning(open.conversation)).toEqual([]);
     expect(open.conversation.status.busy).toBe(false);
     const shown = transcript(open.conversation);
-    if (state === 'waiting') await open.chat.answer('i', { choice: 'dismiss' });
+    if (state === 'waiting') await open.chat.answer('i', { choice: 'reject' });
     else await open.chat.submit('next');
     expect(open.agent.requests).toHaveLength(2);
     await open.agent.refuse(400);
@@ -52,14 +52,19 @@ describe('endings', () => {
     expect([agent.aborted(), ending(conversation), conversation.status.busy]).toEqual([true, 'done', false]);
   });
 
-  test('Stop aborts the request and cancels what was running, for good', async () => {
+  test('Stop closes the request, and claims no more than that', async () => {
     const { conversation, chat, agent, reopen } = await openAgui();
     await chat.submit('go');
     agent.emit(started, call('c', 'ls'), text('m', 'hal').slice(0, 2));
     chat.connection.stop();
     expect(agent.aborted()).toBe(true);
     await agent.close();
-    const expected = ['turn go [cancelled]', 'tool ls {} [cancelled]', 'reply hal'];
+    const expected = [
+      'turn go [abandoned]',
+      'tool ls {} [unknown]',
+      'reply hal',
+      expect.stringContaining('may still be working'),
+    ];
     expect(transcript(conversation)).toEqual(expected);
     expect(conversation.status.busy).toBe(false);
     expect(transcript((await reopen()).conversation)).toEqual(expected);

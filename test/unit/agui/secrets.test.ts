@@ -53,7 +53,7 @@ describe('the password "postgres"', () => {
     async (reloads) => {
       const first = await asksToDelete();
       const { chat, agent } = reloads ? await first.reopen() : first;
-      expect(posted(chat)[1].panel.prompts[0].detail).toContain('backup/postgres.dump');
+      expect(posted(chat)[1].panel.prompts[0].args).toContain('backup/postgres.dump');
       expect(JSON.stringify(shownRows(chat))).not.toContain('postgres');
       await chat.answer('j', { choice: 'approve' });
       const request = agent.requests.at(-1);

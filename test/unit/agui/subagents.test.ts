@@ -54,7 +54,7 @@ test('a suspended subagent resumes in its own group', async () => {
 
 test('a suspended subagent that does not return stops waiting', async () => {
   const { conversation, chat, agent } = await played(suspended, approval);
-  await chat.answer('i', { choice: 'dismiss' });
+  await chat.answer('i', { choice: 'reject' });
   await agent.reply(started, finished());
   expect(transcript(conversation)[1]).toBe('subagent scout [unknown]');
 });

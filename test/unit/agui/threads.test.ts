@@ -82,6 +82,31 @@ describe('reopening', () => {
     });
   });
 
+  test.each([
+    [
+      '{"reason":"on_interrupt","id":"a-b","message":"Delete?","metadata":{"question":"Delete?"}}',
+      { forwardedProps: { command: { resume: false } } },
+    ],
+    [
+      '{"reason":"on_interrupt","id":"a-b","message":"Delete?"}',
+      { forwardedProps: { command: { resume: false } } },
+    ],
+    [
+      '{"reason":"on_interrupt","id":"a-b","metadata":{"id":"f","reason":"crewai:human_feedback","message":"Delete?","responseSchema":{"enum":["yes","no"]}}}',
+      { resume: [{ interruptId: 'f', payload: 'no' }] },
+    ],
+    [
+      '{"reason":"langgraph:interrupt","id":"a1","metadata":{"langgraph":{"raw":"Delete?"}}}',
+      { resume: [{ status: 'resolved', payload: false }] },
+    ],
+  ])('the version-1 interrupt %s is refused in its own dialect', async (interrupt, request) => {
+    const content = VERSION_1.replace(/"interrupts":\[.*?\]/, `"interrupts":[${interrupt}]`);
+    const { conversation, chat, agent } = await openAgui(withFile(content));
+    const [{ id, question, choices }] = conversation.prompts.values();
+    await chat.answer(id, { choice: choices[1].id });
+    expect([question, agent.requests[0]]).toMatchObject(['Delete?', request]);
+  });
+
   test('state and pending interrupts come back', async () => {
     const first = await played(
       started,

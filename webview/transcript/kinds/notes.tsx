@@ -45,6 +45,8 @@ export function Answer({ view: { text, subject, state } }: RowProps): VNode {
       <div class="body plain">
         <span class="muted">{text} → </span>
         <strong>{subject ?? outcome}</strong>
+        {subject !== undefined && state === 'failed' && <span class="outcome failed"> {t('(failed)')}</span>}
+        {subject !== undefined && state === 'unknown' && <span class="muted"> {t('(unconfirmed)')}</span>}
       </div>
     </>
   );

@@ -57,7 +57,7 @@ export async function openStage() {
       const server = await reynServer({ history: [...history] });
       const http = httpClient({
         url: server.url,
-        credential: { header: 'Authorization', value: `Bearer ${server.token}` },
+        access: { credential: { header: 'Authorization', value: `Bearer ${server.token}` } },
       });
       const chat = openChat((context) => new ReynConnection(context, http, 'default'));
       await until(chat, ({ link }) => link === 'connected');

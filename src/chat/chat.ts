@@ -69,6 +69,7 @@ export class Chat {
   readonly #listeners = new Set<(event: ChatEvent) => void>();
   #saveTimer: NodeJS.Timeout | undefined;
   #saved = '';
+  #closing: Promise<void> | undefined;
   #disposed = false;
 
   constructor(options: ChatOptions) {
@@ -231,9 +232,16 @@ export class Chat {
     return loadHistory(this.#context, this.connection);
   }
 
+  /** Ends the connection. What is typed afterwards is still stored. */
+  close(): Promise<void> {
+    return (this.#closing ??= Promise.resolve(this.connection.dispose()).then(() => {
+      this.conversation.setStatus({ link: 'closed', problem: undefined, busy: false });
+      return this.#save();
+    }));
+  }
+
   async dispose(): Promise<void> {
-    await this.connection.dispose();
-    this.conversation.setStatus({ link: 'closed', problem: undefined, busy: false });
+    await this.close();
     const saving = this.#save();
     // The storage may soon be another chat's.
     this.#disposed = true;

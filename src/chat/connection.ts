@@ -18,6 +18,8 @@ export interface Connection {
   chooseAgent?(): Promise<boolean>;
   /** The machine may have slept. */
   wake?(): void;
+  /** The agent may be gone, though its stream is open. */
+  recheck?(): void;
   seize?(): Promise<void>;
   /** Sends a command that `commands` does not list. */
   forward?(name: string, args: string): Promise<void>;
@@ -66,6 +68,8 @@ export interface Dialogs {
   /** Opens content read-only. */
   show(name: string, content: string | Uint8Array): Promise<void>;
   switchAgent(agent: string): Promise<void>;
+  /** The server no longer lists this agent. */
+  agentRemoved(agent: string): void;
   disconnect(): Promise<void>;
   exportConversation(): Promise<void>;
 }

@@ -15,6 +15,7 @@ const schema = v.object({
         'demo',
         'startServer',
         'retry',
+        'enterToken',
         'stop',
         'dismissHint',
         'focused',

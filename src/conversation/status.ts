@@ -4,7 +4,7 @@ export type Link = 'connecting' | 'connected' | 'reconnecting' | 'failed' | 'clo
 
 /** Why there is no connection. `message` names the cause and the next step. */
 export interface Problem {
-  readonly kind: 'token' | 'forbidden' | 'agent' | 'certificate' | 'unreachable' | 'wrongServer';
+  readonly kind: 'token' | 'forbidden' | 'proxy' | 'agent' | 'certificate' | 'unreachable' | 'wrongServer';
   readonly message: string;
   /** The certificate that the server presented. */
   readonly fingerprint?: string;

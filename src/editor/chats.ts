@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { createHash, randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
@@ -21,14 +22,25 @@ export interface OpenChat {
   readonly chat: Chat;
   readonly endpoint: Endpoint;
   server?: Server;
+  /** When the person last asked to connect, until that has worked or failed. */
+  askedAt?: number;
 }
 
 const SEAL_KEY = JSON.stringify(['seal key', 1]);
 
 type Connector = (context: ChatContext, http: Http) => Connection;
 
+export const SAVED_CHAT = 'chat ';
+
+/** Most AG-UI endpoints have just one agent, which has no name. */
 export const chatKey = (server: Server): string =>
-  JSON.stringify([serverId(server), server.protocol === 'reyn' ? server.agent : '']);
+  JSON.stringify([
+    serverId(server),
+    server.protocol === 'ag-ui' && server.agent === 'default' ? '' : server.agent,
+  ]);
+
+export const threadFolder = ({ globalStorageUri }: vscode.ExtensionContext, url: string): string =>
+  join(globalStorageUri.fsPath, 'threads', createHash('sha256').update(url).digest('hex').slice(0, 16));
 
 /** A turn is running, or something waits for the user or the server. */
 export function isActive({ conversation }: Chat): boolean {
@@ -42,6 +54,8 @@ export function isActive({ conversation }: Chat): boolean {
 /** The open chats: one for each agent of each server, however many views show it. */
 export class Chats {
   readonly #open = new Map<string, OpenChat>();
+  /** Disconnected, but perhaps still shown, so what is typed or attached there is still kept. */
+  readonly #closed = new Map<string, Chat>();
   readonly #changed = new vscode.EventEmitter<OpenChat>();
   /** Fires when a chat's status, prompts or queue change. */
   readonly onDidChange = this.#changed.event;
@@ -67,15 +81,18 @@ export class Chats {
 
   async open(server: Server): Promise<OpenChat> {
     const key = chatKey(server);
-    const [credential, connect] = await Promise.all([
-      this.credentials.get(server),
+    const onRefused = (): void =>
+      this.get(key)?.chat.tell(t('The server refused the new token, so the earlier one stays.'), 'error');
+    const [{ access, trial }, connect] = await Promise.all([
+      this.credentials.get(server, onRefused),
       this.#connector(server),
       this.#vault.load(),
     ]);
+    await this.#release(key);
     const open = this.#open.get(key) ?? this.#create(key, server, connect);
     open.server = server;
-    Object.assign(open.endpoint, { credential, fingerprint: server.fingerprint });
-    open.chat.conversation.mask.add({ tokens: secretsOf(credential) });
+    Object.assign(open.endpoint, { access, trial, fingerprint: server.fingerprint });
+    open.chat.conversation.mask.add({ tokens: [access, trial?.earlier].flatMap(secretsOf) });
     open.chat.connection.open();
     return open;
   }
@@ -100,12 +117,27 @@ export class Chats {
   async close(open: OpenChat): Promise<void> {
     if (this.#open.get(open.key) !== open) return;
     this.#open.delete(open.key);
-    await open.chat.dispose();
+    this.#closed.set(open.key, open.chat);
+    await open.chat.close();
+  }
+
+  /** Lets go of the disconnected chats that no view shows. */
+  async releaseClosed(isShown: (key: string) => boolean): Promise<void> {
+    await Promise.all(
+      [...this.#closed.keys()].filter((key) => !isShown(key)).map((key) => this.#release(key)),
+    );
   }
 
   async dispose(): Promise<void> {
     this.#changed.dispose();
     await Promise.all(this.all.map((open) => this.close(open)));
+    await this.releaseClosed(() => false);
+  }
+
+  async #release(key: string): Promise<void> {
+    const chat = this.#closed.get(key);
+    await chat?.dispose();
+    if (this.#closed.get(key) === chat) this.#closed.delete(key);
   }
 
   /** AG-UI's code loads on first use. */
@@ -115,11 +147,7 @@ export class Chats {
       import('../agui/connection'),
       import('../agui/store'),
     ]);
-    const folder = join(
-      this.context.globalStorageUri.fsPath,
-      'threads',
-      createHash('sha256').update(url).digest('hex').slice(0, 16),
-    );
+    const folder = threadFolder(this.context, url);
     return (context, http) =>
       new AguiConnection(context, http, new ThreadStore(folder, this.#vault), {
         checkOrder: checkOrder !== false,
@@ -132,8 +160,8 @@ export class Chats {
     const endpoint: Endpoint = { url: server.url };
     const mask = new Mask();
     const stored: ChatOptions['storage'] = {
-      read: () => workspaceState.get(`chat ${key}`),
-      write: (saved) => workspaceState.update(`chat ${key}`, saved),
+      read: () => workspaceState.get(SAVED_CHAT + key),
+      write: (saved) => workspaceState.update(SAVED_CHAT + key, saved),
     };
     const storage = withImageFiles(
       withSeal(stored, this.#vault, mask),

@@ -28,7 +28,7 @@ export async function chooseServer(given: string | undefined): Promise<Server | 
     return {
       ...known,
       agent: address.agent ?? known.agent,
-      credential: serverAt(address, known.protocol).credential,
+      access: serverAt(address, known.protocol).access ?? known.access,
     };
   const server = await identify(address, undefined);
   // Writing a setting is slow, and connecting need not wait for it.

@@ -69,8 +69,9 @@ export function registerCommands(
   }
 
   async function changeToken(change: (server: Server) => Thenable<unknown>): Promise<void> {
-    const server = await chooseServer(undefined);
-    if (!server) return;
+    const chosen = await chooseServer(undefined);
+    if (!chosen) return;
+    const server = await workbench.settle(chosen);
     await change(server);
     for (const open of chats.all) if (open.server?.url === server.url) await chats.open(open.server);
   }

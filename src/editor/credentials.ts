@@ -1,62 +1,72 @@
 import { t } from '@vscode/l10n';
 import { hostname } from 'node:os';
-import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { errorText } from '../conversation/text';
-import { parseJson } from '../json';
-import { isExposed, isLocal } from '../net/address';
-import { parseCredential, type Credential } from '../net/credential';
+import { isExposed, isLocal, parseAddress } from '../net/address';
+import { bearer, parseCredential, queryWith, type Access } from '../net/credential';
+import type { Endpoint } from '../net/http';
+import { TokenStore } from '../net/tokenStore';
 import { confirm } from './dialogs';
 import { safeMessage } from './safeText';
-import type { Server } from './servers';
-
-const Stored = v.object({ version: v.literal(1), header: v.string(), value: v.string() });
+import { serverAt, type Server } from './servers';
 
 /** Each server's token. One is stored for an unencrypted address only with the user's consent. */
 export class Credentials {
-  constructor(private readonly secrets: vscode.SecretStorage) {}
+  readonly #tokens: TokenStore;
 
-  async get(server: Server): Promise<Credential | undefined> {
-    if (server.started) return server.credential;
-    const stored = v.safeParse(Stored, parseJson((await this.secrets.get(keyOf(server))) ?? ''));
-    if (stored.success) return stored.output;
-    return isLocal(server.url) ? fromEnvironment(server) : undefined;
+  constructor(secrets: vscode.SecretStorage) {
+    this.#tokens = new TokenStore({
+      get: (url) => secrets.get(keyOf(url)),
+      set: (url, text) => (text === undefined ? secrets.delete(keyOf(url)) : secrets.store(keyOf(url), text)),
+    });
+  }
+
+  /** `onRefused` is called if a new token turns out not to work, so that the earlier one stays. */
+  async get(server: Server, onRefused?: () => void): Promise<Pick<Endpoint, 'access' | 'trial'>> {
+    if (server.started) return { access: server.access, trial: undefined };
+    return this.#tokens.get(server.url, isLocal(server.url) ? fromEnvironment(server) : undefined, onRefused);
   }
 
   /** Returns false when the user declines to send it unencrypted. */
-  async store(server: Server, credential: Credential): Promise<boolean> {
+  async store(server: Server, access: Access, hasConsent = false): Promise<boolean> {
     const detail = t(
       'Anyone on the network between you and {0} could read it. Prefer https, or an SSH tunnel.',
       server.url,
     );
     if (
+      !hasConsent &&
       isExposed(server.url) &&
       !(await confirm(t('Send the token over plain HTTP?'), detail, t('Send Unencrypted')))
     )
       return false;
-    if (!server.started)
-      await this.secrets.store(keyOf(server), JSON.stringify({ version: 1, ...credential }));
+    if (!server.started) await this.#tokens.add(server.url, access);
     return true;
   }
 
-  forget(server: Server): Thenable<void> {
-    return this.secrets.delete(keyOf(server));
+  forget({ url }: Server): Promise<void> {
+    return this.#tokens.forget(url);
   }
 
-  /** Asks for a token and stores it. `refused` is the one that the server has just turned down. */
-  async ask(server: Server, refused: Credential | undefined): Promise<Credential | undefined> {
+  move(from: string, to: string): Promise<void> {
+    return this.#tokens.move(from, to);
+  }
+
+  /** Asks for a token and stores it. `refused` is what the server has just turned down. */
+  async ask(server: Server, refused: Access | undefined): Promise<Access | undefined> {
+    const unconsented = await this.#tokens.unconsented(server.url);
     const shared = refused ? undefined : fromEnvironment(server);
     const detail = t('It is set in the environment. Agree only if it is the token of {0}.', server.url);
-    const credential =
-      shared && (await confirm(t('Use REYN_WEB_AUTH_TOKEN for this server?'), detail, t('Use It')))
+    const access =
+      unconsented ??
+      (shared && (await confirm(t('Use REYN_WEB_AUTH_TOKEN for this server?'), detail, t('Use It')))
         ? shared
-        : await typeToken(server, refused !== undefined);
-    return credential && (await this.store(server, credential)) ? credential : undefined;
+        : await typeToken(server, (await this.get(server)).access?.query, refused !== undefined));
+    return access && (await this.store(server, access)) ? access : undefined;
   }
 }
 
 /** "localhost" is another server on each remote, and the stable API names only a remote's kind. */
-function keyOf({ url }: Server): string {
+function keyOf(url: string): string {
   const { remoteName } = vscode.env;
   return JSON.stringify([
     'token',
@@ -65,16 +75,32 @@ function keyOf({ url }: Server): string {
   ]);
 }
 
-function fromEnvironment({ protocol }: Server): Credential | undefined {
+function fromEnvironment({ protocol }: Server): Access | undefined {
   const token = process.env.REYN_WEB_AUTH_TOKEN?.trim();
-  return protocol === 'reyn' && token ? { header: 'Authorization', value: `Bearer ${token}` } : undefined;
+  return protocol === 'reyn' && token ? { credential: bearer(token) } : undefined;
 }
 
-async function typeToken(server: Server, wasRefused: boolean): Promise<Credential | undefined> {
+/** `query` is the stored one, if the server's credential goes there. */
+async function typeToken(
+  server: Server,
+  query: string | undefined,
+  wasRefused: boolean,
+): Promise<Access | undefined> {
+  const read = (text: string): Access => {
+    const inAddress = /^\W*https?:\/\//i.test(text)
+      ? serverAt(parseAddress(text), server.protocol).access
+      : undefined;
+    const renewed = queryWith(query, text);
+    return inAddress ?? (renewed === undefined ? { credential: parseCredential(text) } : { query: renewed });
+  };
   const where =
-    server.protocol === 'reyn'
-      ? t('Paste the token, or the whole line that reyn web prints when it starts.')
-      : t('Paste a bearer token, or a whole header such as "X-API-Key: value".');
+    query !== undefined
+      ? t(
+          'Paste the new key, or the whole address with it. For a header, write "Bearer token" or "Name: value".',
+        )
+      : server.protocol === 'reyn'
+        ? t('Paste the token, or the whole line that reyn web prints when it starts.')
+        : t('Paste a bearer token, or a whole header such as "X-API-Key: value".');
   const typed = await vscode.window.showInputBox({
     title: safeMessage(t('Token for {0}', server.url)),
     prompt: wasRefused ? `${t('The server refused the last token.')} ${where}` : where,
@@ -82,11 +108,11 @@ async function typeToken(server: Server, wasRefused: boolean): Promise<Credentia
     ignoreFocusOut: true,
     validateInput(text) {
       try {
-        return void (text && parseCredential(text));
+        return void (text && read(text));
       } catch (error) {
         return errorText(error);
       }
     },
   });
-  return typed ? parseCredential(typed) : undefined;
+  return typed ? read(typed) : undefined;
 }

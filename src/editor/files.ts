@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { relativeTo } from '../chat/paths';
 import { sidesOf } from '../conversation/edits';
 import type { Row } from '../conversation/rows';
-import { isLocal } from '../net/address';
+import { isOnThisMachine } from '../net/address';
 import { pick } from './dialogs';
 import type { Documents } from './documents';
 import { safeFileName } from './safeText';
@@ -11,7 +11,7 @@ import type { Server } from './servers';
 
 /** A server on another machine has other files, unless its `root` says that they are ours. */
 const sharesFiles = (server: Server | undefined): boolean =>
-  !server || server.root !== undefined || isLocal(server.url);
+  !server || server.root !== undefined || isOnThisMachine(server.url);
 
 /** The workspace files that a server's path names; more than one only with several folders open. */
 export async function workspaceFiles(server: Server | undefined, path: string): Promise<vscode.Uri[]> {

@@ -72,7 +72,7 @@ export class LocalServer {
       protocol: 'reyn',
       agent: 'default',
       started: 'local',
-      credential,
+      access: { credential },
     };
   }
 

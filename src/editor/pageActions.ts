@@ -42,6 +42,8 @@ export async function act(
       return server?.started === 'local' && chat.conversation.status.link === 'closed'
         ? vscode.commands.executeCommand('reyn.startLocalServer')
         : recovery.retry(open);
+    case 'enterToken':
+      return recovery.retry(open, true);
     case 'draft':
       return chat.setDraft(intent.text, presenter);
     case 'send':

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Problem } from '../conversation/status';
+import { secretsOf } from '../net/credential';
 import { httpClient } from '../net/http';
 import { listAgents } from '../reyn/discovery';
 import { approveCertificate } from './certificates';
@@ -9,6 +10,9 @@ import { ask, pick, showError } from './dialogs';
 import { safeMessage } from './safeText';
 import { savedServers, saveServer, serverId, type Server } from './servers';
 import type { Workbench } from './workbench';
+
+/** After this long, the person may have gone on to type somewhere. */
+const ASKED_FOR = 5_000;
 
 /** Asks the user for what a failed connection needs: a token, an agent, or trust in a certificate. */
 export class Recovery {
@@ -19,11 +23,12 @@ export class Recovery {
     workbench.chats.onDidChange((open) => void this.#notice(open).catch(showError));
   }
 
-  async retry(open: OpenChat): Promise<void> {
+  /** `wantsToken` asks for one whatever the problem is. */
+  async retry(open: OpenChat, wantsToken = false): Promise<void> {
     const { server } = open;
     if (!server || this.#asking.has(server.url)) return;
     this.#asking.add(server.url);
-    const mended = await this.#mend(open, server).finally(() => this.#asking.delete(server.url));
+    const mended = await this.#mend(open, server, wantsToken).finally(() => this.#asking.delete(server.url));
     if (!mended) return;
     const [view] = this.workbench.views.showing(open.key);
     if (view) await this.workbench.connect(view, mended);
@@ -37,34 +42,38 @@ export class Recovery {
     }
   }
 
-  /** A dialog takes the keyboard, so it opens unasked only while the chat is in sight. */
+  /** A dialog takes the keyboard, so one opens by itself only as the next step of connecting. Otherwise a banner offers it. */
   async #notice(open: OpenChat): Promise<void> {
     const { link, problem } = open.chat.conversation.status;
-    if (link !== 'failed' || !problem || this.#handled.has(problem)) return;
+    const isNew = problem !== undefined && !this.#handled.has(problem);
+    const isAsked = Date.now() - (open.askedAt ?? -Infinity) < ASKED_FOR;
+    if (link === 'connected' || isNew) open.askedAt = undefined;
+    if (link !== 'failed' || !isNew) return;
     this.#handled.add(problem);
-    const inSight = this.workbench.views.showing(open.key).some(({ visible }) => visible);
-    if (inSight && problem.kind === 'wrongServer') return;
-    if (
-      inSight ||
-      (await vscode.window.showWarningMessage(
-        safeMessage(open.chat.conversation.mask.text(problem.message)),
-        t('Fix…'),
-      ))
-    )
-      await this.retry(open);
+    const hasDialog = problem.kind === 'token' || problem.kind === 'certificate' || problem.kind === 'agent';
+    if (isAsked) return hasDialog ? this.retry(open) : undefined;
+    if (this.workbench.views.showing(open.key).some(({ visible }) => visible)) return;
+    const message = safeMessage(open.chat.conversation.mask.text(problem.message));
+    if (!(await vscode.window.showWarningMessage(message, t('Fix…')))) return;
+    await (hasDialog ? this.retry(open) : this.workbench.reveal(open));
   }
 
-  async #mend({ chat, endpoint }: OpenChat, server: Server): Promise<Server | undefined> {
+  async #mend(
+    { chat, endpoint }: OpenChat,
+    server: Server,
+    wantsToken: boolean,
+  ): Promise<Server | undefined> {
     const { problem } = chat.conversation.status;
     const { credentials } = this.workbench;
     const saved = (): Server | undefined =>
       savedServers().find((each) => serverId(each) === serverId(server) && each.name === server.name);
-    if (problem?.kind === 'token') {
+    if (wantsToken || problem?.kind === 'token') {
       // Another window may have stored a newer one already.
-      const stored = await credentials.get(server);
-      if (stored && !server.started && stored.value !== endpoint.credential?.value) return server;
-      const credential = await credentials.ask(server, endpoint.credential);
-      return credential && (server.started ? { ...server, credential } : server);
+      const stored = (await credentials.get(server)).access;
+      if (stored && !server.started && secretsOf(stored).join() !== secretsOf(endpoint.access).join())
+        return server;
+      const access = await credentials.ask(server, endpoint.access);
+      return access && (server.started ? { ...server, access } : server);
     }
     if (problem?.fingerprint) {
       if (!(await approveCertificate(server.url, problem.fingerprint, server.fingerprint))) return undefined;

@@ -2,8 +2,8 @@ import { t } from '@vscode/l10n';
 import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { errorText } from '../conversation/text';
-import { parseAddress, type Address } from '../net/address';
-import type { Credential } from '../net/credential';
+import { parseAddress, reynAccess, type Address } from '../net/address';
+import type { Access } from '../net/credential';
 
 const Setting = v.looseObject({
   name: v.optional(v.string()),
@@ -28,21 +28,26 @@ export interface Server {
   readonly checkOrder?: boolean;
   /** We started it, so its address changes each time; this names it instead. */
   readonly started?: 'demo' | 'local';
-  /** A token that came with it, and is in no store yet. */
-  readonly credential?: Credential;
+  /** A credential that came with it, and is in no store yet. */
+  readonly access?: Access;
+  /** Its address in version 0.1, if the setting still holds a credential that version left there. */
+  readonly formerUrl?: string;
 }
 
 export const serverId = ({ protocol, started, url }: Server): string => `${protocol} ${started ?? url}`;
 
-export function serverAt({ url, agent, token }: Address, protocol: Protocol, name?: string): Server {
+const withoutScheme = (url: string): string => url.replace(/^https?:\/\//, '');
+
+export function serverAt(address: Address, protocol: Protocol, name?: string): Server {
+  const { url, agent, query } = address;
   const base = protocol === 'reyn' ? url.replace(/\/*(?:\?.*)?$/, '') : url;
-  const credential = token === undefined ? undefined : { header: 'Authorization', value: `Bearer ${token}` };
+  const access: Access = protocol === 'reyn' ? reynAccess(address) : { query };
   return {
-    name: name || base.replace(/^https?:\/\//, ''),
+    name: name || withoutScheme(base),
     url: base,
     protocol,
     agent: agent ?? 'default',
-    credential,
+    access: (access.credential ?? access.query) ? access : undefined,
   };
 }
 
@@ -54,18 +59,43 @@ function readServer(setting: unknown): Server {
   if (!parsed.success)
     throw new Error(`${v.getDotPath(parsed.issues[0]) ?? ''}: ${parsed.issues[0].message}`);
   const { name, url, protocol = 'reyn', agent, fingerprint, root, checkOrder } = parsed.output;
-  const server = serverAt(parseAddress(url), protocol, name?.trim());
-  return { ...server, agent: agent || server.agent, fingerprint, root, checkOrder };
+  const address = parseAddress(url);
+  const formerUrl =
+    protocol === 'ag-ui' && address.withoutToken !== address.url ? address.withoutToken : undefined;
+  // A server was named after its address, credential and all.
+  const server = serverAt(
+    address,
+    protocol,
+    formerUrl && name === withoutScheme(formerUrl) ? '' : name?.trim(),
+  );
+  return { ...server, formerUrl, agent: agent || server.agent, fingerprint, root, checkOrder };
 }
 
-export function savedServers(onProblem?: (message: string) => void): Server[] {
-  return settings().flatMap((setting, index) => {
+/** The server of each entry, or why there is none. */
+function readSettings(): (Server | Error)[] {
+  const all = settings().map((setting) => {
     try {
       return readServer(setting);
     } catch (error) {
-      onProblem?.(t('Entry {0} of the setting reyn.servers is skipped: {1}', index + 1, errorText(error)));
-      return [];
+      return new Error(errorText(error));
     }
+  });
+  // Two entries may differ in nothing but their key, and then each keeps its own key and threads.
+  return all.map((server, at) => {
+    if (server instanceof Error || server.formerUrl === undefined) return server;
+    const isTwin = (other: Server | Error): boolean =>
+      !(other instanceof Error) &&
+      serverId(other) === serverId(server) &&
+      other.formerUrl !== server.formerUrl;
+    return all.some(isTwin) ? { ...server, url: `${server.url}#${at + 1}` } : server;
+  });
+}
+
+export function savedServers(onProblem?: (message: string) => void): Server[] {
+  return readSettings().flatMap((server, index) => {
+    if (!(server instanceof Error)) return server;
+    onProblem?.(t('Entry {0} of the setting reyn.servers is skipped: {1}', index + 1, server.message));
+    return [];
   });
 }
 
@@ -81,14 +111,9 @@ export async function saveServer(server: Server): Promise<void> {
     fingerprint,
   };
   const all = settings();
-  const at = all.findIndex((setting) => {
-    try {
-      const saved = readServer(setting);
-      return serverId(saved) === serverId(server) && saved.name === name;
-    } catch {
-      return false;
-    }
-  });
+  const at = readSettings().findIndex(
+    (saved) => !(saved instanceof Error) && serverId(saved) === serverId(server) && saved.name === name,
+  );
   all[at < 0 ? all.length : at] = { ...(all[at] as object | undefined), ...entry };
   await vscode.workspace.getConfiguration('reyn').update('servers', all, vscode.ConfigurationTarget.Global);
 }

@@ -3,12 +3,15 @@ import * as vscode from 'vscode';
 import type { Dialogs } from '../chat/connection';
 import type { DemoServer } from '../demo/server';
 import { asObject, asString } from '../json';
+import { isExposed } from '../net/address';
+import { bearer } from '../net/credential';
 import { chatKey, Chats, isActive, type OpenChat } from './chats';
 import { Credentials } from './credentials';
 import { ask, confirm, pick, showError } from './dialogs';
 import { Documents } from './documents';
 import { exportConversation } from './export';
 import { savedServers, saveServer, serverId, type Server } from './servers';
+import { serverOfKey, upgradeSavedChats, upgradeServer } from './upgrade';
 import type { View } from './view';
 import { Views } from './views';
 import type { Intent } from '../messages';
@@ -21,6 +24,7 @@ export class Workbench {
   readonly documents = new Documents();
   readonly chats: Chats;
   readonly views: Views;
+  readonly #upgraded: Promise<void>;
   #demo: Promise<DemoServer> | undefined;
 
   constructor(
@@ -28,6 +32,7 @@ export class Workbench {
     log: vscode.LogOutputChannel,
     act: (view: View, intent: Intent) => unknown,
   ) {
+    this.#upgraded = upgradeSavedChats(context.workspaceState).catch(showError);
     this.credentials = new Credentials(context.secrets);
     this.chats = new Chats(context, this.credentials, log, (key) => this.#dialogsFor(key));
     this.views = new Views(context.extensionUri, act);
@@ -35,15 +40,23 @@ export class Workbench {
     this.views.onDidChange(() => this.#closeUnneeded());
   }
 
-  /** Shows a server's agent in a view, connecting if need be. */
-  async connect(view: View, given: Server): Promise<void> {
-    let server = given;
-    if (server.credential && !server.started) {
-      // Saving takes a token that was typed into the setting out of it.
-      if (await this.credentials.store(server, server.credential)) saveServer(server).catch(showError);
-      server = { ...server, credential: undefined };
-    }
-    await this.show(view, await this.chats.open(server));
+  /** Shows a server's agent in a view, connecting if need be. Unless `isAsked`, no dialog opens. */
+  async connect(view: View, given: Server, isAsked = true): Promise<void> {
+    const open = await this.chats.open(await this.settle(given, isAsked));
+    open.askedAt = isAsked && open.chat.conversation.status.link !== 'connected' ? Date.now() : undefined;
+    await this.show(view, open);
+  }
+
+  /** Moves a credential that came with the server into secret storage, and out of the setting. */
+  async settle(server: Server, isAsked = true): Promise<Server> {
+    const { access, formerUrl } = server;
+    if (!access || server.started) return server;
+    await upgradeServer(server, this.context, this.credentials);
+    // One that version 0.1 left in the address has been sent there all along.
+    const hasConsent = formerUrl !== undefined || !isExposed(server.url);
+    if (!hasConsent && !isAsked) return server;
+    if (await this.credentials.store(server, access, hasConsent)) saveServer(server).catch(showError);
+    return { ...server, access: undefined, formerUrl: undefined };
   }
 
   async show(view: View, open: OpenChat): Promise<void> {
@@ -55,11 +68,10 @@ export class Workbench {
   /** Reopens the chat that a view showed before a reload, if its server is still saved. */
   async restore(view: View, state: unknown = this.context.workspaceState.get(SIDEBAR_STATE)): Promise<void> {
     const key = asString(asObject(state).chat);
-    if (!key?.startsWith('[')) return;
-    const [id, agent] = JSON.parse(key) as [string, string];
-    const server =
-      id === 'reyn demo' ? await this.demoServer() : savedServers().find((each) => serverId(each) === id);
-    if (server && !view.open) await this.connect(view, { ...server, agent: agent || server.agent });
+    await this.#upgraded;
+    if (key === undefined) return;
+    const server = key.startsWith('["reyn demo"') ? await this.demoServer() : serverOfKey(key);
+    if (server && !view.open) await this.connect(view, server, false);
   }
 
   async demoServer(): Promise<Server> {
@@ -71,7 +83,7 @@ export class Workbench {
       protocol: 'reyn',
       agent: 'default',
       started: 'demo',
-      credential: { header: 'Authorization', value: `Bearer ${token}` },
+      access: { credential: bearer(token) },
     };
   }
 
@@ -79,7 +91,7 @@ export class Workbench {
   async disconnect(open: OpenChat): Promise<void> {
     const detail =
       open.server?.protocol === 'ag-ui'
-        ? t('The run stops.')
+        ? t('The request is closed. Not every agent stops when it is.')
         : t('The turn goes on without you, and the server denies any prompt that nobody can answer.');
     if (
       open.chat.conversation.status.busy &&
@@ -121,6 +133,7 @@ export class Workbench {
       for (const open of this.chats.all) {
         if (this.views.showing(open.key).length === 0 && !isActive(open.chat)) void this.chats.close(open);
       }
+      void this.chats.releaseClosed((key) => this.views.showing(key).length > 0);
     });
   }
 
@@ -141,6 +154,10 @@ export class Workbench {
           if (server && chatKey({ ...server, agent }) !== key)
             await this.connect(shown, { ...server, agent });
         }),
+      agentRemoved: (agent) => {
+        const server = this.chats.get(key)?.server;
+        if (server) this.chats.get(chatKey({ ...server, agent }))?.chat.connection.recheck?.();
+      },
       disconnect: () => withChat((open) => this.disconnect(open)),
       exportConversation: () => withChat((open) => exportConversation(open.chat)),
     };

@@ -1,16 +1,22 @@
 import { t } from '@vscode/l10n';
 import { isIP } from 'node:net';
+import { bearer, credentialsIn, isCredentialParameter, type Access } from './credential';
 
 export interface Address {
-  /** Canonical, with no token in it. */
+  /** Canonical, with no credential in it. */
   readonly url: string;
+  /** The token, as Reyn reads the address. */
   readonly token?: string;
+  /** The whole query as it was given, if it holds a credential. */
+  readonly query?: string;
+  /** The address with only its `token` taken out. */
+  readonly withoutToken?: string;
   readonly agent?: string;
   /** The text itself shows that this is a Reyn server. */
   readonly isReyn: boolean;
 }
 
-const SECRET_PARAMETER = /^(?:token|access[_-]?token|api[_-]?key)$/i;
+const TOKEN_PARAMETER = /^(?:token|access[_-]?token|api[_-]?key)$/i;
 const SOCKET = /^(?:unix:(?:\/\/)?(?=\/)|(?=\/.*\.sock$))(.+)$/i;
 const PRINTED_SOCKET = /^reyn web: bound to UNIX socket (\/.+) \(/;
 
@@ -31,19 +37,35 @@ export function parseAddress(input: string): Address {
       t('Leave the user name and password out of the address; a token is asked for when needed.'),
     );
   }
-  let token = /\s--token[ =]["']?([^\s"']+)/.exec(text)?.[1];
-  for (const [name, value] of [...url.searchParams]) {
-    if (!SECRET_PARAMETER.test(name)) continue;
-    token = value || undefined;
-    url.searchParams.delete(name);
-  }
+  const query = credentialsIn(url.search).length > 0 ? url.search.slice(1) : undefined;
+  const token =
+    credentialsIn(query).findLast(([name]) => TOKEN_PARAMETER.test(name))?.[1] ??
+    /\s--token[ =]["']?([^\s"']+)/.exec(text)?.[1];
   // A server that listens on every interface prints an address that nobody can dial.
   if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';
   const [route, agent] = /\/agui\/chat\/([\w-]+)(?:\/events)?\/?$/.exec(url.pathname) ?? [];
   const isReyn = route !== undefined || /^reyn (?:web|chat)\b/.test(text);
   const path = url.pathname.slice(0, url.pathname.length - (route?.length ?? 0));
-  const rest = isReyn ? path.replace(/\/+$/, '') : path.replace(/^\/+$/, '') + url.search;
-  return { url: url.origin + rest, token, agent, isReyn };
+  const without = (isDropped: (name: string) => boolean): string => {
+    if (isReyn) return url.origin + path.replace(/\/+$/, '');
+    for (const name of [...url.searchParams.keys()].filter(isDropped)) url.searchParams.delete(name);
+    // A number tells apart saved servers that differ in nothing but their credential. It is never sent.
+    return url.origin + path.replace(/^\/+$/, '') + url.search + (/^#\d+$/.test(url.hash) ? url.hash : '');
+  };
+  const withoutToken = without((name) => TOKEN_PARAMETER.test(name));
+  return { url: without(isCredentialParameter), token, query, withoutToken, agent, isReyn };
+}
+
+/** What the address holds to open a Reyn server, which takes its token in a header and so keeps it out of its access log. */
+export function reynAccess({ token, query = '' }: Address): Access {
+  const rest = query
+    .split('&')
+    .filter((pair) => !TOKEN_PARAMETER.test(pair.replace(/=.*/, '')))
+    .join('&');
+  return {
+    credential: token === undefined ? undefined : bearer(token),
+    query: credentialsIn(rest).length > 0 ? rest : undefined,
+  };
 }
 
 function urlIn(text: string): URL {
@@ -66,13 +88,12 @@ function urlIn(text: string): URL {
 export const socketPathOf = (url: string): string | undefined =>
   url.startsWith('unix:') ? url.slice(5) : undefined;
 
-export function isLocal(url: string): boolean {
-  if (socketPathOf(url)) return true;
-  const { hostname } = new URL(url);
-  return (
-    hostname === 'localhost' || hostname === '[::1]' || (isIP(hostname) === 4 && hostname.startsWith('127.'))
-  );
-}
+/** Whether VS Code goes there directly, whatever proxy is set. It does not for the rest of 127.0.0.0/8. */
+export const isLocal = (url: string): boolean =>
+  socketPathOf(url) !== undefined || ['localhost', '127.0.0.1', '[::1]'].includes(new URL(url).hostname);
+
+export const isOnThisMachine = (url: string): boolean =>
+  isLocal(url) || /^127(?:\.\d+){3}$/.test(new URL(url).hostname);
 
 /** Whether a token sent there would cross a network unencrypted. */
 export const isExposed = (url: string): boolean => url.startsWith('http:') && !isLocal(url);

@@ -5,24 +5,66 @@ export interface Credential {
   readonly value: string;
 }
 
-/** Reads a pasted token: bare, after "Bearer", inside a URL or an assignment, or as a whole "Name: value" header. */
-export function parseCredential(input: string): Credential {
-  const text = input
+/** What opens a server. */
+export interface Access {
+  readonly credential?: Credential;
+  /** A whole query that holds a credential. It goes out as it was given, in place of the address's own. */
+  readonly query?: string;
+}
+
+/** `key` and `code` also end names that only select something, such as `agent_key` and `country_code`. */
+const CREDENTIAL_PARAMETER =
+  /^(?:key|code|sig|auth|pwd|jwt)$|(?:token|secret|password|passwd|signature|credential|authorization|(?:api|access|secret|auth|app|client|subscription|functions)[_-]?key)$/i;
+
+/** Tokens also have colons, as in `id:secret`, so with no space after it a name must look like a header's. */
+const HEADER = /^(?:([\w-]+):\s+|(x-[\w-]+|authorization|cookie|(?:[a-z]+-)*(?:api-?)?(?:key|token)):)(.+)$/i;
+const SCHEME = /^[a-z][\w-]* +(?=\S)/i;
+
+export const isCredentialParameter = (name: string): boolean => CREDENTIAL_PARAMETER.test(name);
+
+export const credentialsIn = (query: string | undefined): [name: string, value: string][] =>
+  [...new URLSearchParams(query)].filter(([name, value]) => value !== '' && isCredentialParameter(name));
+
+export const bearer = (token: string): Credential => ({ header: 'Authorization', value: `Bearer ${token}` });
+
+const tidied = (input: string): string =>
+  input
     .replace(/\p{Cf}/gu, '')
     .trim()
     .replace(/^(?:export )?(?:REYN_WEB_AUTH_)?token(?:=|:\s+)(?=[^=])/i, '')
     .replace(/^(["'`])(.*)\1$/, '$2');
+
+/** Reads a pasted token: bare, after a scheme, inside a URL or an assignment, or as a whole "Name: value" header. */
+export function parseCredential(input: string): Credential {
+  const text = tidied(input);
   const inUrl = /[?&]token=[^\s&#]+/.exec(text)?.[0];
-  const [, header, value] = (!inUrl && /^([\w-]+):\s+(.+)$/.exec(text)) || [];
+  const [, spaced, tight, value] = (!inUrl && HEADER.exec(text)) || [];
+  const header = spaced ?? tight;
   const token = inUrl
     ? (new URLSearchParams(inUrl.slice(1)).get('token') ?? '')
     : text.replace(/^bearer\s+/i, '');
   if (!/^[\x20-\x7e]+$/.test(value ?? token)) {
     throw new Error(t('A token is one line of ASCII characters. Check what was pasted.'));
   }
-  return header && value ? { header, value } : { header: 'Authorization', value: `Bearer ${token}` };
+  if (header && value) return { header, value };
+  return !inUrl && token === text && SCHEME.test(text)
+    ? { header: 'Authorization', value: text }
+    : bearer(token);
 }
 
-/** What must never show of a credential: its value, less a scheme such as "Bearer". */
-export const secretsOf = (credential: Credential | undefined): string[] =>
-  credential ? [credential.value.replace(/^[a-z]+ +/i, '')] : [];
+/** A bare token takes the place of the one credential that a query holds. Nothing, if it is anything else. */
+export function queryWith(query: string | undefined, input: string): string | undefined {
+  const [only, ...others] = credentialsIn(query);
+  const token = tidied(input);
+  if (!only || others.length > 0 || parseCredential(input).value !== bearer(token).value) return undefined;
+  const parameters = new URLSearchParams(query);
+  parameters.set(only[0], token);
+  return parameters.toString();
+}
+
+/** What must never show: a header's value, less a scheme such as "Bearer", and the credentials in a query. */
+export function secretsOf({ credential, query }: Access = {}): string[] {
+  // A "+" that was never escaped reads as a space.
+  const given = [query, query?.replaceAll('+', '%2B')].flatMap(credentialsIn).map(([, value]) => value);
+  return [...(credential ? [credential.value.replace(SCHEME, '')] : []), ...given];
+}

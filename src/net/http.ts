@@ -5,15 +5,18 @@ import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import { writeJson } from '../json';
 import { bareFingerprint, socketPathOf } from './address';
-import type { Credential } from './credential';
+import type { Access } from './credential';
 import { eventReader, MAX_EVENT_LENGTH, type EventHandlers } from './eventStream';
 
 const CONNECT_TIMEOUT = 10_000;
 const KEEP_ALIVE_DELAY = 15_000;
+const STREAM = 'text/event-stream';
 
 export interface Endpoint {
   readonly url: string;
-  credential?: Credential;
+  access?: Access;
+  /** `access` is new, and stands only if the server takes it. Otherwise `earlier` is used again. */
+  trial?: { readonly earlier: Access; settle(works: boolean): Promise<void> };
   fingerprint?: string;
 }
 
@@ -30,6 +33,8 @@ export interface Reply {
   readonly contentType: string;
   readonly body: Buffer;
   readonly location?: string;
+  /** A proxy would not open a tunnel, so the server was sent nothing. */
+  readonly isFromProxy?: boolean;
 }
 
 /** What the protocols need of a network. Redirects are returned, never followed. */
@@ -53,14 +58,15 @@ export class NetError extends Error {
 }
 
 export function httpClient(endpoint: Endpoint): Http {
+  const secure = endpoint.url.startsWith('https:');
   return {
     url: endpoint.url,
-    fetch: async (call) => readReply(await send(endpoint, call, 'application/json')),
+    fetch: async (call) => readReply(await send(endpoint, call, 'application/json'), secure),
     async stream(call, handlers) {
-      const response = await send(endpoint, call, 'text/event-stream');
+      const response = await send(endpoint, call, STREAM);
       const isStream =
         response.statusCode === 200 && /^text\/event-stream/i.test(response.headers['content-type'] ?? '');
-      if (!isStream) return readReply(response);
+      if (!isStream) return readReply(response, secure);
       response.setEncoding('utf8').on('data', eventReader(handlers));
       // A broken stream ends as a closed one does; 'close' follows either way.
       response.on('error', () => undefined);
@@ -69,7 +75,31 @@ export function httpClient(endpoint: Endpoint): Http {
   };
 }
 
+const isRefused = ({ statusCode }: http.IncomingMessage): boolean => statusCode === 401 || statusCode === 403;
+
 async function send(endpoint: Endpoint, call: Call, accept: string): Promise<http.IncomingMessage> {
+  const { trial } = endpoint;
+  const settle = (works: boolean): void => {
+    if (!trial || endpoint.trial !== trial) return;
+    Object.assign(endpoint, { trial: undefined, access: works ? endpoint.access : trial.earlier });
+    void trial.settle(works);
+  };
+  const response = await checkedAttempt(endpoint, call, accept);
+  if (!trial) return response;
+  if (!isRefused(response)) {
+    // A plain GET, as for an artifact, may need no token at all.
+    if (response.statusCode === 200 && (call.body || accept === STREAM)) settle(true);
+    return response;
+  }
+  // A refused request has done nothing, so it can go again.
+  const second = await checkedAttempt({ ...endpoint, access: trial.earlier }, call, accept);
+  const [kept, dropped] = isRefused(second) ? [response, second] : [second, response];
+  dropped.destroy();
+  if (kept === second) settle(false);
+  return kept;
+}
+
+async function checkedAttempt(endpoint: Endpoint, call: Call, accept: string): Promise<http.IncomingMessage> {
   try {
     return await attempt(endpoint, call, accept);
   } catch (error) {
@@ -80,23 +110,23 @@ async function send(endpoint: Endpoint, call: Call, accept: string): Promise<htt
 }
 
 /** The path goes under the base's own, with or without a trailing slash, and both queries stay. */
-function targetOf(base: string, path: string): URL {
+function targetOf(base: string, path: string, query: string | undefined): URL {
   const url = new URL(base);
-  if (!path) return url;
-  const target = new URL(url.origin + url.pathname.replace(/\/+$/, '') + path);
-  for (const [name, value] of url.searchParams) target.searchParams.append(name, value);
+  const target = path ? new URL(url.origin + url.pathname.replace(/\/+$/, '') + path) : url;
+  const queries = [path && target.search.slice(1), query ?? url.search.slice(1)];
+  target.search = queries.filter(Boolean).join('&');
   return target;
 }
 
 class UntrustedError extends Error {}
 
 function attempt(
-  { url, credential, fingerprint }: Endpoint,
+  { url, access: { credential, query } = {}, fingerprint }: Endpoint,
   call: Call,
   accept: string,
 ): Promise<http.IncomingMessage> {
   const socketPath = socketPathOf(url);
-  const target = targetOf(socketPath ? 'http://localhost' : url, call.path);
+  const target = targetOf(socketPath ? 'http://localhost' : url, call.path, query);
   const secure = target.protocol === 'https:';
   const pin = secure && fingerprint ? bareFingerprint(fingerprint) : undefined;
   const body = call.body && writeJson(call.body);
@@ -126,6 +156,8 @@ function attempt(
     // Nothing is written, the token included, until the peer has been checked.
     const write = (socket: Socket): void => {
       clearTimeout(timer);
+      // When a proxy refuses the tunnel, VS Code hands over a socket that only replays the refusal.
+      if (secure && !(socket instanceof TLSSocket)) return;
       const presented =
         socket instanceof TLSSocket
           ? (socket.getPeerCertificate().fingerprint256 as string | undefined)
@@ -155,7 +187,12 @@ function attempt(
   });
 }
 
-async function readReply(response: http.IncomingMessage): Promise<Reply> {
+async function readReply(response: http.IncomingMessage, secure: boolean): Promise<Reply> {
+  const { statusCode: status = 0, socket } = response;
+  if (secure && !(socket instanceof TLSSocket)) {
+    response.destroy();
+    return { status, contentType: '', body: Buffer.alloc(0), isFromProxy: true };
+  }
   const chunks: Buffer[] = [];
   let length = 0;
   for await (const chunk of response as AsyncIterable<Buffer>) {
@@ -164,5 +201,5 @@ async function readReply(response: http.IncomingMessage): Promise<Reply> {
     chunks.push(chunk);
   }
   const { location, 'content-type': contentType = '' } = response.headers;
-  return { status: response.statusCode ?? 0, contentType, location, body: Buffer.concat(chunks) };
+  return { status, contentType, location, body: Buffer.concat(chunks) };
 }

@@ -10,7 +10,12 @@ export const replyJson = (reply: Reply): JsonObject => asObject(parseJson(reply.
 export function replyReason(reply: Reply): string {
   const body = replyJson(reply);
   const plainText = reply.contentType.startsWith('text/plain') ? reply.body.toString() : undefined;
-  const words = oneLine(asText(body.error ?? body.reason ?? body.detail ?? body.message ?? plainText), 300);
+  const words = oneLine(
+    asText(
+      asObject(body.error).message ?? body.error ?? body.reason ?? body.detail ?? body.message ?? plainText,
+    ),
+    300,
+  );
   return words ? `${words} (HTTP ${reply.status})` : `HTTP ${reply.status}`;
 }
 
@@ -34,7 +39,22 @@ export function networkProblem(url: string, error: unknown): Problem {
 
 /** The problem in a reply that means the same under every protocol. */
 export function replyProblem(url: string, reply: Reply): Problem | undefined {
-  if (reply.status === 401 || reply.status === 403) {
+  if (reply.isFromProxy || reply.status === 407) {
+    const message = t(
+      'The proxy did not let the request to {0} through: {1}. Check the setting http.proxy, and its sign-in.',
+      url,
+      replyReason(reply),
+    );
+    return { kind: 'proxy', message };
+  }
+  // This can be about the token, but as often about a quota or a firewall.
+  if (reply.status === 403) {
+    return {
+      kind: 'forbidden',
+      message: t('{0}, or a proxy on the way, refused the request: {1}.', url, replyReason(reply)),
+    };
+  }
+  if (reply.status === 401) {
     return {
       kind: 'token',
       message: t('{0} needs a valid token: {1}. Enter its current token.', url, replyReason(reply)),

@@ -51,6 +51,7 @@ export class ReynConnection implements Connection {
     this.#decoder = new ReynDecoder(context, {
       stale: () => this.#refreshSoon(),
       moved: () => this.#link.distrust('it was moved to another agent'),
+      agentRemoved: (name) => context.dialogs.agentRemoved(name),
       rewindList: (text) => rewind.onList(text),
     });
     this.#link = new Link(http, agent, conversation, log, {
@@ -76,6 +77,10 @@ export class ReynConnection implements Connection {
 
   wake(): void {
     this.#poster.checkClock();
+  }
+
+  recheck(): void {
+    this.#link.distrust('its agent is no longer listed');
   }
 
   send(text: string): void {

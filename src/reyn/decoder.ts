@@ -4,7 +4,7 @@ import type { Conversation } from '../conversation/conversation';
 import { Pieces } from '../conversation/mask';
 import { isInput, type Row } from '../conversation/rows';
 import { oneLine } from '../conversation/text';
-import { asNumber, asObject, asString, asText, writeJson, type JsonObject } from '../json';
+import { asNumber, asObject, asString, asStrings, asText, writeJson, type JsonObject } from '../json';
 import type { Chain } from './chain';
 import { historyRows } from './history';
 import { originOf } from './inputs';
@@ -24,6 +24,7 @@ export interface Signals {
   stale?(): void;
   /** The stream now shows another agent, which our POSTs would not reach. */
   moved?(): void;
+  agentRemoved?(name: string): void;
   rewindList?(text: string): void;
 }
 
@@ -256,7 +257,10 @@ export class ReynDecoder {
   }
 
   #stateDelta(delta: JsonObject): void {
+    const listed = asStrings(this.state.agent_names);
     this.state = { ...this.state, ...delta };
+    for (const name of delta.agent_names ? listed : [])
+      if (!asStrings(delta.agent_names).includes(name)) this.signals.agentRemoved?.(name);
     this.prompts.headIs(delta.pending_intervention_head, false);
     if (delta.queue !== undefined && !this.#conversation.status.readOnly) this.queue.listed(delta.queue);
     this.#conversation.setStatus(statusOf(this.state, this.#conversation.status.agent));

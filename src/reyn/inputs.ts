@@ -1,11 +1,22 @@
 import type { SameInput } from '../conversation/frames';
 import { asString, type JsonObject } from '../json';
 
-/** History holds a skill line as the skill's expanded text, under a `[:name]` heading. */
-const skillOf = (text: string): string | undefined => {
-  const [, typed, expanded] = /^\s*(?:(:\S+)|\[(:[^\s\]]+)\])/.exec(text) ?? [];
-  return typed ?? expanded;
-};
+/**
+ * Whether history's text can be this skill line. It holds `:review a.py` as the heading `[:review]`,
+ * the skill's own text, a blank line and `a.py`.
+ */
+function isExpansionOf(typed: string, recorded: string): boolean {
+  const [, skill, args = ''] = /^\s*(:\S+)(?:\s+:\S+)*\s*([^]*)$/.exec(typed) ?? [];
+  return (
+    skill !== undefined &&
+    recorded.startsWith(`[${skill}]`) &&
+    (!args || recorded.trimEnd().endsWith(`\n${args.trimEnd()}`))
+  );
+}
+
+/** With no arguments, the expansion ends as the skill's file does, in a line break; arguments never do. */
+const isSurelyExpansionOf = (typed: string, recorded: string): boolean =>
+  isExpansionOf(typed, recorded) && (/\s[^\s:]/.test(typed.trim()) || recorded.endsWith('\n'));
 
 /** Input of this origin starts a turn, but never enters history. */
 export const UNRECORDED_ORIGIN = 'hook';
@@ -15,9 +26,7 @@ export const originOf = ({ kind }: JsonObject): string | undefined =>
 
 export const sameInput: SameInput = ({ text: typed, origin }, recorded) => {
   if (!typed) return origin !== UNRECORDED_ORIGIN;
-  if (typed.trim() === recorded.trim()) return true;
-  const skill = skillOf(typed);
-  return skill !== undefined && recorded.startsWith(`[${skill}]`);
+  return typed.trim() === recorded.trim() || isExpansionOf(typed, recorded);
 };
 
 /**
@@ -27,10 +36,12 @@ export const sameInput: SameInput = ({ text: typed, origin }, recorded) => {
 export class InputCounts {
   #uncounted: string[] = [];
   readonly #counts = new Map<string, number>();
+  #expansions: string[] = [];
   #latest: { readonly key: string; readonly count: number } | undefined;
 
   restart(history: string[]): void {
     this.#uncounted = history;
+    this.#expansions = history.filter((text) => text.startsWith('[:'));
     this.#counts.clear();
   }
 
@@ -47,9 +58,10 @@ export class InputCounts {
   of(text: string): number {
     for (const key of this.#uncounted.splice(0).map(inputKey))
       this.#counts.set(key, (this.#counts.get(key) ?? 0) + 1);
-    return this.#counts.get(inputKey(text)) ?? 0;
+    const expanded = this.#expansions.filter((recorded) => isSurelyExpansionOf(text, recorded));
+    return (this.#counts.get(inputKey(text)) ?? 0) + expanded.length;
   }
 }
 
 /** Equal for inputs that history cannot tell apart. */
-export const inputKey = (text: string): string => skillOf(text) ?? text.trim();
+export const inputKey = (text: string): string => text.trim();

@@ -41,7 +41,7 @@ export async function startReyn(
     createInterface({ input }).on('line', (raw) => {
       const line = plain(raw);
       if (/reyn web: open .*token=[\w-]/.test(line)) credential = parseCredential(line);
-      mask.add({ tokens: secretsOf(credential) });
+      mask.add({ tokens: secretsOf({ credential }) });
       onLine(mask.text(line));
     });
   }

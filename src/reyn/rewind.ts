@@ -27,9 +27,18 @@ export class Rewind {
     const [seq, scope] = splitWord(args.normalize('NFKC'));
     if (!/^\d+$/.test(seq)) throw new Error(t('Use /rewind, or /rewind with a checkpoint number.'));
     const onlyThisSession = scope !== 'global' && isObject(this.#request().default_scope);
-    const detail = onlyThisSession
+    const effect = onlyThisSession
       ? t('This session returns to that point, and the model no longer sees later turns.')
       : t('Every agent on this server may return to that point, and the model no longer sees later turns.');
+    // The server does not say which checkpoint an agent was created at.
+    const atRisk = onlyThisSession
+      ? []
+      : (this.context.conversation.status.agents ?? []).filter((name) => name !== 'default');
+    const loss = t(
+      'Any agent that was created after that point is deleted, with its history. That may be: {0}.',
+      atRisk.join(', '),
+    );
+    const detail = [effect, ...(atRisk.length > 0 ? [loss] : []), t('Files stay as they are.')].join('\n\n');
     if (!(await this.context.dialogs.confirm(t('Rewind to checkpoint {0}?', seq), detail, t('Rewind'))))
       return;
     await this.server.run('rewind', `${seq} ${scope}`.trim());

@@ -3,7 +3,7 @@ import type { TargetedInputEvent, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { send } from '../host';
 import { IconButton } from '../parts/Icon';
-import { isComposing } from '../parts/keys';
+import { isSpokenFor } from '../parts/keys';
 import { draft, focusRequest, panel } from '../store';
 import { Attachments, attachPastedImages } from './Attachments';
 import { setDraft } from './draft';
@@ -60,7 +60,7 @@ export function Composer(): VNode {
     setEdit({ text: value, caret: selectionStart });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (isComposing(event)) return;
+    if (isSpokenFor(event)) return;
     if (event.key === 'Enter' && !event.shiftKey) {
       event.preventDefault();
       if (!event.repeat && !completer.onKey(event)) submit();

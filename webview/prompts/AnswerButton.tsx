@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { isComposing } from '../parts/keys';
+import { isSpokenFor } from '../parts/keys';
 
 interface Props {
   readonly enabled: boolean;
@@ -17,7 +17,7 @@ export function AnswerButton({ enabled, onPress, ...rest }: Props): VNode {
       {...rest}
       aria-disabled={!enabled}
       onKeyDown={(event) =>
-        event.key !== 'Tab' && (event.repeat || isComposing(event)) && event.preventDefault()
+        event.key !== 'Tab' && (event.repeat || isSpokenFor(event)) && event.preventDefault()
       }
       onClick={(event) => enabled && event.detail <= 1 && onPress()}
     />

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { send } from '../host';
 import { IconButton } from '../parts/Icon';
-import { isComposing } from '../parts/keys';
+import { isSpokenFor } from '../parts/keys';
 import { cursor, focusOn, focusRequest, found, query } from '../store';
 import { markMatches } from './highlights';
 
@@ -31,7 +31,7 @@ function FindBar({ text }: { text: string }): VNode {
     else focusOn('composer');
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (isComposing(event)) return;
+    if (isSpokenFor(event)) return;
     if (event.key === 'Escape') close();
     else if (event.key === 'Enter') send({ type: 'findStep', older: !event.shiftKey });
     else if (event.key === 'ArrowUp' || event.key === 'ArrowDown')

@@ -1,5 +1,5 @@
 import { send } from '../host';
-import { isComposing } from '../parts/keys';
+import { isSpokenFor } from '../parts/keys';
 import { cursor, focusOn, panel } from '../store';
 import { rows } from './rows';
 import type { Scroller } from './scroller';
@@ -13,7 +13,7 @@ export function toggleFold(scroller: Scroller, id: string): void {
 
 /** The keys of the row cursor. Returns whether the key was one of them. */
 export function onTranscriptKey(event: KeyboardEvent, log: HTMLElement, scroller: Scroller): boolean {
-  if (event.ctrlKey || event.metaKey || event.altKey || isComposing(event)) return false;
+  if (event.ctrlKey || event.metaKey || event.altKey || isSpokenFor(event)) return false;
   const id = cursor.peek();
   const onControl = event.target instanceof Element && event.target.matches('button, a, summary');
   switch (event.key) {

@@ -31,7 +31,7 @@ test('a 401 holds the message until a credential comes, which goes in its own he
   await until(() =>
     expect(conversation.status).toMatchObject({ link: 'failed', problem: { kind: 'token' } }),
   );
-  endpoint.credential = parseCredential('X-Api-Key: k1');
+  endpoint.access = { credential: parseCredential('X-Api-Key: k1') };
   chat.connection.open();
   await until(() => expect(transcript(conversation)).toEqual(['turn go [done]', 'reply hé']));
   expect(requests).toHaveLength(2);

@@ -44,7 +44,8 @@ it.each([
 ])('refuses the address "%s"', (typed, words) => expect(() => parseAddress(typed)).toThrow(words));
 
 it.each([
-  ['http://127.0.0.2:1', false],
+  ['http://127.0.0.1:1', false],
+  ['http://127.0.0.2:1', true],
   ['http://[::1]', false],
   ['unix:/a.sock', false],
   ['https://example.test', false],

@@ -11,7 +11,7 @@ import { MAX_EVENT_LENGTH } from '../../../src/net/eventStream';
 import { httpClient } from '../../../src/net/http';
 import { certificate } from '../../support/certificate';
 
-const credential = { header: 'Authorization', value: 'Bearer s3cret' };
+const access = { credential: { header: 'Authorization', value: 'Bearer s3cret' } };
 const call = (path = '/x', body = undefined) => ({ path, body, signal: new AbortController().signal });
 const echo = (request, response) => response.end(`${request.url} ${request.headers.authorization}`);
 const sse = (response) => response.writeHead(200, { 'Content-Type': 'text/event-stream' });
@@ -37,9 +37,7 @@ it.each([
   ['/run/?b=2', '', '/run/?b=2'],
 ])('joins the base "%s" and the path "%s"', async (base, path, target) => {
   const url = (await serve(http.createServer(echo))) + base;
-  expect(String((await httpClient({ url, credential }).fetch(call(path))).body)).toBe(
-    `${target} Bearer s3cret`,
-  );
+  expect(String((await httpClient({ url, access }).fetch(call(path))).body)).toBe(`${target} Bearer s3cret`);
 });
 
 it('speaks over a Unix socket', async () => {
@@ -56,7 +54,7 @@ it.each([302, 307])('returns a %i, and does not follow it', async (status) => {
     http.createServer((request, response) => response.end(followed.push(request) && '')),
   );
   const url = await serve(http.createServer((_, response) => response.writeHead(status, { location }).end()));
-  const client = httpClient({ url, credential });
+  const client = httpClient({ url, access });
   expect(await client.fetch(call('/x', {}))).toMatchObject({ status, location });
   expect(await client.stream(call(), {})).toMatchObject({ status, location });
   expect(followed).toEqual([]);
@@ -117,7 +115,7 @@ describe('a self-signed certificate', () => {
     'is trusted by the pin %s',
     async (fingerprint) => {
       const url = await serve(https.createServer(certificate, echo));
-      const reply = await httpClient({ url, credential, fingerprint }).fetch(call());
+      const reply = await httpClient({ url, access, fingerprint }).fetch(call());
       expect(String(reply.body)).toBe('/x Bearer s3cret');
     },
   );
@@ -128,7 +126,7 @@ describe('a self-signed certificate', () => {
       const server = https.createServer(certificate, echo);
       const received = [];
       server.on('secureConnection', (socket) => socket.on('data', (bytes) => received.push(bytes)));
-      const client = httpClient({ url: await serve(server), credential, fingerprint });
+      const client = httpClient({ url: await serve(server), access, fingerprint });
       const refusal = { sent: false, fingerprint: fingerprint256 };
       await expect(client.fetch(call('/x', {}))).rejects.toMatchObject(refusal);
       await expect(client.stream(call(), {})).rejects.toMatchObject(refusal);

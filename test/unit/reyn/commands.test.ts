@@ -79,6 +79,14 @@ it.each(['/clear', '/clear-history confirm', '/reset confirm', '/rewind 3', '/se
   },
 );
 
+it('names the agents that a rewind can delete, and reports one that it did', async () => {
+  const { chat, wire, dialogs } = connected({ state: { agent_names: ['default', 'docs', 'review'] } });
+  await chat.submit('/rewind 3');
+  expect(dialogs.confirm.mock.lastCall[1]).toMatch(/deleted, with its history.*docs, review/);
+  wire.state({ agent_names: ['default', 'docs'] });
+  expect(dialogs.agentRemoved.mock.calls).toEqual([['review']]);
+});
+
 it('refreshes the transcript after a clear', async () => {
   const { chat, wire, lines } = connected({ history: exchange('a') });
   await chat.submit('/clear');

@@ -11,7 +11,7 @@ const until = (holds) => vi.waitUntil(holds, { timeout: 30_000, interval: 10 });
 
 async function demo() {
   const server = await startDemoServer({ pace: { chunk: 50, milliseconds: 1 } });
-  const http = httpClient({ url: server.url, credential: parseCredential(server.token) });
+  const http = httpClient({ url: server.url, access: { credential: parseCredential(server.token) } });
   const made = makeChat((context) => new ReynConnection(context, http, 'default'));
   onTestFinished(() => made.chat.dispose().then(() => server.dispose()));
   made.chat.connection.open();

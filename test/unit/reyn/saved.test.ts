@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { connected, connecting, exchange, never, pass } from '../../support/reyn';
+import { connected, connecting, exchange, never, pass, restored } from '../../support/reyn';
 
 const VERSION_1 = `{
   "version": 1,
@@ -69,4 +69,28 @@ it("does not write over the next chat's storage once it is closed", async () => 
   chat.setDraft('late');
   await pass(60_000);
   expect(stored.value).toBe('the next chat');
+});
+
+it('keeps what is attached and typed after a disconnect', async () => {
+  const { chat, stored } = connected();
+  await chat.close();
+  chat.attach({ label: 'a.py:1-2', text: 'code' });
+  chat.setDraft('about this');
+  await chat.dispose();
+  expect(connected({ stored }).chat).toMatchObject({ draft: 'about this', attachments: [{ text: 'code' }] });
+});
+
+it.each([
+  [':review a.py', '\n\na.py', []],
+  [':review a.py', '\n\nb.py', [':review a.py [lost]']],
+  [':review a.py', '\n\ndata.py', [':review a.py [lost]']],
+  [':review', '', []],
+  [':review', '\n\nb.py', [':review [lost]']],
+])('settles an unconfirmed %j by a skill in history that ends in %j', async (line, ending, left) => {
+  const { chat, wire, queue } = connected();
+  wire.respond = ({ body }) => (body.type === 'user_message' ? never() : [200, {}]);
+  await chat.submit(line);
+  await pass(11_000);
+  await wire.reconnect([restored('user', `[:review]\nReview the file.\n${ending}`)]);
+  expect(queue()).toEqual(left);
 });

@@ -1,5 +1,6 @@
 /** The card for an interrupt that says what it wants by its `responseSchema`, or by nothing but its words. */
 import { t } from '@vscode/l10n';
+import type { Field } from '../../conversation/prompts';
 import { asksForSecret } from '../../conversation/secretWording';
 import { asText, isObject, type JsonObject } from '../../json';
 import type { Interrupt } from '../events';
@@ -24,7 +25,6 @@ const TEXT_REASON = /input|question|text|clarif/i;
 const SECRET_REASON = /password|secret|credential/i;
 const OPEN_QUESTION =
   /^\W*(?:what|which|who|where|when|how|why|(?:please )?(?:enter|provide|type|describe|name|tell|specify|give))\b|何|どの|どれ|どこ|入力|教えて/i;
-const REFUSAL = /^\W*(?:n|no|nope|false|don'?t|do not|reject(?:ed)?|deny|decline|cancel|stop|いいえ)\W*$/i;
 /** More options than this make a list, not a row of buttons. */
 const MAX_BUTTONS = 8;
 
@@ -75,11 +75,10 @@ function controls(interrupt: Interrupt, action: Action | undefined, replies: Rep
 
   const text = textBox(interrupt, schema, replies);
   const { reason, message } = interrupt;
-  const buttons = [approveButton(() => replies.yes), reject];
   if (!isFree || TEXT_REASON.test(reason)) return { text, buttons: [dismiss] };
-  if (action || APPROVAL_WORD.test(reason)) return { buttons };
+  if (action || APPROVAL_WORD.test(reason)) return { buttons: [approveButton(() => replies.yes), reject] };
   const isOpen = OPEN_QUESTION.test(message ?? '') && !APPROVAL_WORD.test(message ?? '');
-  return text.isSecret || isOpen ? { text, buttons: [dismiss] } : { text: besideApproval(text), buttons };
+  return text.isSecret || isOpen ? { text, buttons: [dismiss] } : yesOrNo(text, replies);
 }
 
 /** A property that means "go ahead" becomes the Approve and Reject buttons. */
@@ -112,13 +111,20 @@ function textBox(
   };
 }
 
-/** An agent that asks yes or no may only look at whether an answer came, and would take "no" for yes. */
-const besideApproval = (text: TextBox): TextBox => ({
-  ...text,
-  fold: t('Answer in words, which may count as approval'),
-  reply(typed) {
-    if (REFUSAL.test(typed.normalize('NFKC')))
-      throw new Error(t('The agent may take any words for approval. Press Reject to refuse.'));
-    return text.reply(typed);
-  },
-});
+/**
+ * Such an agent may want words, or may take any words for yes, "not now" included.
+ * So only Approve sends them.
+ */
+function yesOrNo(text: TextBox, replies: Replies): Card {
+  const words: Field = {
+    name: 'answer',
+    label: t('Answer'),
+    type: 'text',
+    required: false,
+    fold: t('Approve with an answer'),
+  };
+  const approve = approveButton((typed) =>
+    typed(words.name).trim() ? text.reply(typed(words.name)) : replies.yes,
+  );
+  return { fields: [words], buttons: [approve, rejectButton(() => replies.no())] };
+}

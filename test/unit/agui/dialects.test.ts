@@ -35,9 +35,10 @@ describe('LangGraph', () => {
   test.each([
     ['Approve', true],
     ['Reject', false],
-    [{ text: 'only the logs' }, 'only the logs'],
-    [{ text: '{"approved": true}' }, { approved: true }],
-    [{ text: '1234' }, { a1: '1234' }],
+    [{ choice: 'approve', values: { answer: 'only the logs' } }, 'only the logs'],
+    [{ choice: 'approve', values: { answer: '{"approved": true}' } }, { approved: true }],
+    [{ choice: 'approve', values: { answer: '1234' } }, { a1: '1234' }],
+    [{ choice: 'reject', values: { answer: 'not now' } }, false],
   ])('%j resumes with %j', async (given, resume) => {
     const { prompts, answer } = await paused(run(onInterrupt('a1', question)));
     expect(prompts()).toMatchObject([{ question: 'Delete a?', detail: 'size: 3' }]);

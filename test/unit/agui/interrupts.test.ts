@@ -85,15 +85,14 @@ describe('an approval', () => {
     expect(agent.requests.slice(1)).toMatchObject([{ resume: [{ status: 'cancelled' }] }]);
   });
 
-  test.each(['no', ' No. ', 'ｎｏ', 'いいえ'])(
-    'does not send the words %j, which could count as yes',
-    async (typed) => {
-      const { chat, agent, prompt } = await asked({ reason: 'other', message: 'Delete it?' });
-      await chat.answer('i', { text: typed });
-      expect(prompt().problem).toContain('Press Reject');
-      expect(agent.requests).toHaveLength(1);
-    },
-  );
+  test('takes words, which could count as yes, only with Approve', async () => {
+    const { chat, agent, prompt, payload } = await asked({ reason: 'other', message: 'Delete it?' });
+    expect(prompt().input).toBeUndefined();
+    await expect(chat.answer('i', { text: 'not now' })).rejects.toThrow('does not offer');
+    expect(agent.requests).toHaveLength(1);
+    await chat.answer('i', { choice: 'approve', values: { answer: 'only the logs' } });
+    expect(payload()).toBe('only the logs');
+  });
 });
 
 describe('resuming', () => {

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { useEditor } from '../support/editorFixture';
-import { aguiServer } from '../support/editorServers';
 
 const say = (messageId, delta, more = {}) => ({ type: 'TEXT_MESSAGE_CHUNK', messageId, delta, ...more });
 const call = (toolCallId, toolCallName, delta) => ({
@@ -22,15 +21,6 @@ const editor = useEditor({
   },
 });
 
-async function chatWith(answer) {
-  const server = editor.keep(await aguiServer(answer));
-  await editor.connect(server.url);
-  await editor.pick('AG-UI');
-  await editor.status.getByText(server.url.slice('http://'.length)).waitFor();
-  await editor.connected();
-  return server;
-}
-
 const pasteImage = () =>
   editor.composer.evaluate((field) => {
     const clipboardData = new DataTransfer();
@@ -48,7 +38,7 @@ test('interrupts survive a restart, and resume together', async () => {
     { id: 'a', reason: 'approval', message: 'Book it?', toolCallId: 'c' },
     { id: 'b', reason: 'input', message: 'Details', responseSchema },
   ];
-  const server = await chatWith(({ resume }) =>
+  const server = await editor.chatWithAgent(({ resume }) =>
     resume
       ? [{ type: 'TOOL_CALL_RESULT', messageId: 'r', toolCallId: 'c', content: 'ok' }, say('done', 'Booked.')]
       : [
@@ -88,7 +78,9 @@ test('interrupts survive a restart, and resume together', async () => {
 });
 
 test('threads are listed, reopened, renamed and deleted', async () => {
-  await chatWith(({ messages }) => [say(`m${messages.length}`, `Echo: ${messages.at(-1).content}`)]);
+  await editor.chatWithAgent(({ messages }) => [
+    say(`m${messages.length}`, `Echo: ${messages.at(-1).content}`),
+  ]);
   await editor.say('alpha');
   await editor.log.getByText('Echo: alpha').waitFor();
   await editor.idle();
@@ -108,7 +100,7 @@ test('threads are listed, reopened, renamed and deleted', async () => {
 });
 
 test('a pasted image survives a reload and goes to an AG-UI agent; for Reyn, the panel says what works instead', async () => {
-  const server = await chatWith(() => [say('m', 'A picture.')]);
+  const server = await editor.chatWithAgent(() => [say('m', 'A picture.')]);
   await pasteImage();
   await editor.panel.getByRole('button', { name: 'shot.png', exact: true }).waitFor();
   await editor.page.waitForTimeout(1_000);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { isFocused, useEditor } from '../support/editorFixture';
 import { listen, reynServer } from '../support/editorServers';
 
-const editor = useEditor({ env: { REYN_AGUI_HEARTBEAT_INTERVAL_S: '1' } });
+const editor = useEditor({ files: { 'notes.txt': 'one\n' }, env: { REYN_AGUI_HEARTBEAT_INTERVAL_S: '1' } });
 const statusBar = () => editor.page.locator('.statusbar-item').filter({ hasText: 'Reyn:' });
 
 test('the demo runs a turn with reasoning, tools, a prompt and a command', async () => {
@@ -55,7 +55,7 @@ test('a pasted start-up line connects, and its token reaches no file but the sec
         .join(''),
     )
     .toContain('agent_delta');
-  expect(files.filter((entry) => read(entry).includes(server.token)).map(({ name }) => name)).toEqual([]);
+  expect(editor.filesHolding(server.token)).toEqual([]);
   expect(await editor.panel.locator('html').evaluate((html) => html.outerHTML)).not.toContain(server.token);
 });
 
@@ -121,15 +121,18 @@ test('a window reload reconnects, with the history, the pending prompt and the d
   await expect.poll(() => server.posted('TOOL_CALL_RESULT').map(({ choiceId }) => choiceId)).toEqual(['no']);
 });
 
-test('/quit only disconnects, and text typed then is kept', async () => {
+test('/quit only disconnects, and text typed or attached then is kept', async () => {
   const server = await editor.chatWith();
   await editor.say('/quit');
   await editor.panel.getByText('You have disconnected.').waitFor();
   await editor.say('still here');
   await editor.panel.getByText('Not connected, so nothing was sent.').waitFor();
   expect(await editor.composer.inputValue()).toBe('still here');
+  await editor.openFile('notes.txt');
+  await editor.command('Reyn: Add File to Chat');
   await editor.panel.getByRole('button', { name: 'Reconnect' }).click();
   await editor.connected();
+  await editor.panel.getByRole('button', { name: /^notes\.txt/ }).waitFor();
   expect(await editor.composer.inputValue()).toBe('still here');
   expect(server.seen.posts.filter(({ type }) => type !== 'heartbeat')).toEqual([]);
 });

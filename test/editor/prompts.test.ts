@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { WRITE_PROMPT } from '../../src/demo/script';
-import { asking, isFocused, pause, useEditor } from '../support/editorFixture';
+import { asking, isFocused, paragraphs, pause, useEditor } from '../support/editorFixture';
 
 const editor = useEditor();
 const answers = (server) => server.posted('TOOL_CALL_RESULT');
@@ -76,8 +76,7 @@ test('a half-typed answer survives a reconnect and a hidden view; a suggestion g
   await editor.prompt().getByLabel('Answer').fill('half');
   server.cut();
   await expect.poll(() => server.seen.streams).toBe(2);
-  await editor.command('View: Show Explorer');
-  await editor.command('Reyn: Show Chat');
+  await editor.lookAway();
   expect(await editor.prompt().getByLabel('Answer').inputValue()).toBe('half');
   await button('pytest').click();
   await editor.log.getByText('Noted, as far as').waitFor();
@@ -112,6 +111,39 @@ test('when another client drives, the answer is kept until control is taken', as
   await button('Take control and answer').click();
   expect(await answered).toBe('just_path');
   await editor.prompt().waitFor({ state: 'detached' });
+});
+
+test('taking control sends what the box shows by then, also after the view was hidden', async () => {
+  const server = await editor.chatWith();
+  server.session.connect('other', () => {});
+  server.session.seize('other');
+  const answered = server.session.ask({ kind: 'ask_user', prompt: 'Which branch?' });
+  await editor.prompt().getByLabel('Answer', { exact: true }).fill('mian');
+  await button('Reply').click();
+  await button('Take control and answer').waitFor();
+  await editor.prompt().getByLabel('Answer', { exact: true }).fill('main');
+  await editor.lookAway();
+  await button('Take control and answer').click();
+  expect(await answered).toBe('main');
+});
+
+test('a half-typed answer returns to the composer when its prompt ends', async () => {
+  await editor.chatWith();
+  await editor.say('ask');
+  await editor.prompt().getByLabel('Answer', { exact: true }).fill('half an answer');
+  await editor.command('Reyn: Stop');
+  await expect.poll(() => editor.composer.inputValue()).toBe('half an answer');
+});
+
+test('the buttons of a long prompt are in sight', async () => {
+  const server = await editor.chatWith();
+  const answered = server.session.ask({ ...WRITE_PROMPT, prompt: `Over budget.\n${paragraphs(40)}` });
+  await button('No').waitFor();
+  await pause(800);
+  const { x, y, height } = await button('No').boundingBox();
+  expect(y + height).toBeLessThan((await editor.composer.boundingBox()).y);
+  await editor.page.mouse.click(x + 8, y + 8);
+  expect(await answered).toBe('no');
 });
 
 test('hidden, a prompt gives one badge and one notice, which carries no link, and anyone can clear it', async () => {

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reynRoutes } from '../../src/demo/server';
 import { certificate } from '../support/certificate';
-import { useEditor } from '../support/editorFixture';
+import { pause, useEditor } from '../support/editorFixture';
 import { listen, reynServer } from '../support/editorServers';
 
 const FROM_ENVIRONMENT = 'environment-token-77';
@@ -122,4 +122,42 @@ test('a Unix socket needs no token', async () => {
   await editor.status.getByText('reyn.sock').waitFor();
   await converse();
   expect(await editor.panel.locator('.stuck').count()).toBe(0);
+});
+
+test("a key in an agent's address is sent there, also after a reload, and reaches no file", async () => {
+  const echo = () => [{ type: 'RUN_ERROR', message: 'Bad key sk-in-the-query' }];
+  const server = await editor.chatWithAgent(echo, '?key=sk-in-the-query');
+  await pause(1_500);
+  await editor.reload();
+  await editor.connected();
+  await editor.say('Hello');
+  await editor.log.getByText('Bad key ••••••••').waitFor();
+  await editor.idle();
+  await pause(1_500);
+  expect(server.paths).toEqual(['/agent?key=sk-in-the-query']);
+  expect(editor.filesHolding('sk-in-the-query')).toEqual([]);
+});
+
+test('an old start-up line does not replace the token that works', async () => {
+  const server = await editor.chatWith();
+  await editor.connect(`reyn web: open ${server.url}/?token=from-yesterday`);
+  await pause(1_500);
+  await editor.reload();
+  await editor.connected();
+});
+
+test('a restart with a new token leaves the keyboard where it is', async () => {
+  let { handler } = await watched('first-token');
+  const server = editor.keep(await listen((request, response) => handler(request, response)));
+  await editor.connectTo({ url: server.url, token: 'first-token' });
+  await editor.composer.click();
+  ({ handler } = await watched('second-token'));
+  server.cut();
+  const enterToken = editor.panel.getByRole('button', { name: 'Enter Token…' });
+  await enterToken.waitFor();
+  await editor.page.keyboard.type('still typing', { delay: 80 });
+  expect(await editor.composer.inputValue()).toBe('still typing');
+  await enterToken.click();
+  await editor.enter('Token for', 'second-token');
+  await editor.connected();
 });

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -36,6 +36,8 @@ export async function openEditor({
   restricted = false,
   args = [],
   locale = 'en-US',
+  userAgent,
+  user = {},
 } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'reyn-'));
   const [profile, workspace] = [join(root, 'profile'), join(root, 'project')];
@@ -43,7 +45,7 @@ export async function openEditor({
   const setUser = (settings) => write(join(profile, 'User', 'settings.json'), { ...QUIET, ...settings });
   mkdirSync(workspace);
   for (const [path, content] of Object.entries(files)) write(join(workspace, path), content);
-  setUser({});
+  setUser(user);
   write(machineSettings, machine);
   for (const [path, content] of Object.entries(profileFiles)) write(join(profile, path), content);
 
@@ -57,6 +59,7 @@ export async function openEditor({
   const context = await browser.newContext({
     viewport: { width: 1280, height: 860 },
     locale,
+    userAgent,
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   const page = await context.newPage();
@@ -153,6 +156,16 @@ export async function openEditor({
       await page.mouse.move(box.x + width, 400, { steps: 3 });
       await page.mouse.up();
     },
+    /** Hides the view, which drops its page, and shows it again. */
+    async lookAway() {
+      await editor.command('View: Show Explorer');
+      await editor.command('Reyn: Show Chat');
+    },
+    /** The names of the profile's files that hold `text`. */
+    filesHolding: (text) =>
+      readdirSync(profile, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(text))
+        .map(({ name }) => name),
     async reload() {
       await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
       await ready();

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { openEditor } from './editor';
-import { reynServer } from './editorServers';
+import { aguiServer, reynServer } from './editorServers';
 
 /** One VS Code for a test file. `editor` is usable once the tests run; a failing test leaves a screenshot. */
 export function useEditor(options = {}) {
@@ -37,6 +37,15 @@ export function useEditor(options = {}) {
   editor.chatWith = async (serverOptions) => {
     const server = editor.keep(await reynServer(serverOptions));
     await editor.connectTo(server);
+    return server;
+  };
+  /** The same for an AG-UI agent. `query` ends the address that is entered. */
+  editor.chatWithAgent = async (answer, query = '') => {
+    const server = editor.keep(await aguiServer(answer));
+    await editor.connect(server.url + query);
+    await editor.pick('AG-UI');
+    await editor.status.getByText(server.url.slice('http://'.length)).waitFor();
+    await editor.connected();
     return server;
   };
   return editor;

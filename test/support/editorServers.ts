@@ -66,11 +66,12 @@ export async function reynServer({
 
 /** An AG-UI agent whose `answer(request)` gives the events inside a run and, last, perhaps its end. */
 export async function aguiServer(answer) {
-  const requests = [];
+  const [requests, paths] = [[], []];
   const server = await listen(async (request, response) => {
     if (request.method !== 'POST') return response.writeHead(404).end();
     const body = await json(request);
     requests.push(body);
+    paths.push(request.url);
     const ids = { threadId: body.threadId, runId: body.runId };
     const events = answer(body);
     const end = events.at(-1)?.type.startsWith('RUN_') ? events.pop() : { type: 'RUN_FINISHED' };
@@ -81,7 +82,7 @@ export async function aguiServer(answer) {
         .join(''),
     );
   });
-  return { ...server, url: `${server.url}/agent`, requests };
+  return { ...server, url: `${server.url}/agent`, requests, paths };
 }
 
 export const longHistory = (turns) =>

@@ -7,6 +7,8 @@ export function openChat(connect, saved) {
     log: { info() {}, trace() {} },
     storage: { read: () => saved, write: async () => {} },
   });
+  // Most servers have a token, which is then looked for in all that is shown or stored.
+  chat.conversation.mask.add({ tokens: ['rT7x-token_of-the-usual-length-0123456789abc'] });
   chat.connection.open();
   return chat;
 }

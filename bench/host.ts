@@ -52,13 +52,14 @@ function snapshotOf(entries) {
 
 const messageId = '3f2b8c1e-5a47-4d09-9c6e-7b1d2e8f4a60';
 const ids = { threadId: 't', runId: 'r' };
-const aguiRun = sse([
-  { type: 'RUN_STARTED', ...ids },
-  { type: 'TEXT_MESSAGE_START', messageId, role: 'assistant' },
-  ...words(20_000).map((delta) => ({ type: 'TEXT_MESSAGE_CONTENT', messageId, delta })),
-  { type: 'TEXT_MESSAGE_END', messageId },
-  { type: 'RUN_FINISHED', ...ids },
-]);
+const aguiRun = (deltas) =>
+  sse([
+    { type: 'RUN_STARTED', ...ids },
+    { type: 'TEXT_MESSAGE_START', messageId, role: 'assistant' },
+    ...words(deltas).map((delta) => ({ type: 'TEXT_MESSAGE_CONTENT', messageId, delta })),
+    { type: 'TEXT_MESSAGE_END', messageId },
+    { type: 'RUN_FINISHED', ...ids },
+  ]);
 
 export default async function run() {
   const outfile = join(OUT, 'hostTask.js');
@@ -103,7 +104,7 @@ export default async function run() {
     };
   };
 
-  const turn = reynDeltas(20_000);
+  const [turn, aguiDeltas] = [reynDeltas(20_000), aguiRun(20_000)];
   const row = table(
     '20,000 deltas, bytes to model (CPU ms)',
     "The process's reply",
@@ -122,9 +123,9 @@ export default async function run() {
     const { reyn, reynFloor, agui, aguiFloor, client } = await medians({
       reyn: task('reynTurn', { frames: size, turn, runs }),
       reynFloor: task('floor', { body: turn.join(''), runs }),
-      agui: task('aguiTurn', { body: aguiRun, size, runs }),
-      aguiFloor: task('floor', { body: aguiRun, runs }),
-      client: task('client', { body: aguiRun, size, runs }),
+      agui: task('aguiTurn', { body: aguiDeltas, size, runs }),
+      aguiFloor: task('floor', { body: aguiDeltas, runs }),
+      client: task('client', { body: aguiDeltas, size, runs }),
     });
     for (const [name, { cpu }, floor] of [
       ['Reyn', reyn, reynFloor],
@@ -174,4 +175,15 @@ export default async function run() {
   other('Export as Markdown', few.markdown, many.markdown);
   other('Export as JSON', few.json, many.json);
   other('Opening a stored thread', short.cpu, long.cpu);
+  const body = aguiRun(10);
+  for (const [work, name] of [
+    ['Answering an interrupt, with the resumed run and its save', 'answer'],
+    ['The same with a secret answer that the thread holds', 'secretAnswer'],
+  ]) {
+    const { small, large } = await medians({
+      small: task(name, { body, size: 200 }),
+      large: task(name, { body, size: 40_000 }),
+    });
+    other(work, small.cpu, large.cpu);
+  }
 }

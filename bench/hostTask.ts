@@ -76,10 +76,10 @@ async function turn(chat) {
   if (row.state !== 'done') throw new Error(`The turn ended as ${row.state}.`);
 }
 
-async function withThread(work) {
+async function withThread(work, pause) {
   const folder = mkdtempSync(join(tmpdir(), 'reyn-bench-'));
-  const store = new ThreadStore(folder, new Vault({}));
-  const thread = await store.write({ ...newThread(), messages: messages() }, new Mask(), undefined);
+  const store = new ThreadStore(folder, new Vault({ get() {}, set() {} }));
+  const thread = await store.write({ ...newThread(), messages: messages(), pause }, new Mask(), undefined);
   const open = async () => {
     const chat = openChat(
       (context) => new AguiConnection(context, httpClient({ url }), store, { checkOrder: true }),
@@ -95,6 +95,21 @@ async function withThread(work) {
   };
   return work(open).finally(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 }
+
+/** From the answer until the resumed run has ended and its thread is on disk. */
+const answering = (answer) =>
+  withThread(
+    async (open) => {
+      const chat = await open();
+      return measure(async () => {
+        await chat.answer('i', answer);
+        await until(chat, ({ busy }) => !busy);
+        if (chat.conversation.prompts.size > 0) throw new Error('The answer was not taken.');
+        await chat.close();
+      });
+    },
+    { dialect: 'standard', interrupts: [{ id: 'i', reason: 'input' }] },
+  );
 
 const QUERIES = ['r', 're', 'ret', 'retr', 'retry', 'retry b', 'retry because', 'no such text'];
 
@@ -152,6 +167,9 @@ const TASKS = {
     return measure(take);
   },
   openThread: () => withThread((open) => measure(open)),
+  answer: () => answering({ text: 'main' }),
+  // One of the earlier messages holds it, so the thread is stored masked and sealed.
+  secretAnswer: () => answering({ text: 'number 100,', secret: true }),
   async uses() {
     const { chat, presenter } = await reyn();
     const { conversation } = chat;

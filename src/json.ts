@@ -41,8 +41,11 @@ export function readNumber(digits: string): number | bigint {
   return isInteger(digits) && !Number.isSafeInteger(value) ? BigInt(digits) : value;
 }
 
-/** The exact parser is several times slower than the built-in one, so it gets only text that needs it. */
-const LONG_INTEGER = /(?:^|[[:,])\s*-?\d{16}/;
+/**
+ * The exact parser is several times slower than the built-in one, so it gets only text that needs it.
+ * With the digits written out and first, V8 skips through the text.
+ */
+const LONG_INTEGER = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d(?<=(?:^|[[:,])\s*-?\d{16})/;
 
 /** Throws for text that is not JSON. */
 export const readJson = (text: string): unknown =>

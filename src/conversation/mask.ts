@@ -24,6 +24,8 @@ export class Mask {
   /** Longest first, so that one that holds another is hidden whole. */
   #long: string[] = [];
   #short = new Map<string, RegExp>();
+  /** Matches the start of every spelling. Most text has none, and needs no more work. */
+  #hint: RegExp | undefined;
 
   get secrets(): Secrets {
     return this.#secrets;
@@ -51,7 +53,7 @@ export class Mask {
 
   /** For what people and models say. A short secret is hidden only if it is all that is said. */
   prose(text: string): string {
-    if (this.isEmpty) return text;
+    if (!this.#hint?.test(text)) return text;
     if (this.#short.has(text.trim())) return HIDDEN;
     const masked = this.whole(text);
     // Text is often shortened before it gets here.
@@ -63,6 +65,7 @@ export class Mask {
 
   /** For data, errors and logs, where a short secret is also hidden as a word. */
   text(text: string): string {
+    if (!this.#hint?.test(text)) return text;
     let masked = this.prose(text);
     for (const word of this.#short.values()) masked = masked.replace(word, HIDDEN);
     return masked;
@@ -70,6 +73,7 @@ export class Mask {
 
   /** Hides only the long secrets that the text holds whole. */
   whole(text: string): string {
+    if (!this.#hint?.test(text)) return text;
     return this.#long.reduce((masked, secret) => masked.replaceAll(secret, HIDDEN), text);
   }
 
@@ -80,25 +84,28 @@ export class Mask {
 
   /** A masked copy of plain data, or the value itself if it holds no secret. */
   value(value: unknown): unknown {
-    if (this.isEmpty) return value;
+    if (this.isEmpty || !this.#holds(value)) return value;
     if (typeof value === 'string') return this.text(value);
-    if (typeof value === 'number' || typeof value === 'bigint')
-      return this.#secrets.answers.includes(String(value)) ? HIDDEN : value;
-    if (Array.isArray(value)) {
-      const items = value.map((item) => this.value(item));
-      return items.some((item, at) => item !== value[at]) ? items : value;
-    }
-    if (!isObject(value)) return value;
-    const fields = Object.entries(value).map(
-      ([name, field]) => [this.whole(name), this.value(field)] as const,
+    if (Array.isArray(value)) return value.map((item) => this.value(item));
+    if (!isObject(value)) return HIDDEN;
+    return Object.fromEntries(
+      Object.entries(value).map(([name, field]) => [this.whole(name), this.value(field)]),
     );
-    const isSame = fields.every(([name, field]) => Object.hasOwn(value, name) && value[name] === field);
-    return isSame ? value : Object.fromEntries(fields);
   }
 
   /** How much of `text` is clear of an ending that may be the start of a secret. */
   clearLength(text: string): number {
     return this.#long.reduce((clear, secret) => Math.min(clear, startAtEnd(text, secret)), text.length);
+  }
+
+  #holds(value: unknown): boolean {
+    if (typeof value === 'string') return this.text(value) !== value;
+    if (typeof value === 'number' || typeof value === 'bigint')
+      return this.#secrets.answers.includes(String(value));
+    if (Array.isArray(value)) return value.some((item) => this.#holds(item));
+    if (!isObject(value)) return false;
+    for (const name in value) if (this.whole(name) !== name || this.#holds(value[name])) return true;
+    return false;
   }
 
   #withoutStart(text: string): string {
@@ -113,6 +120,10 @@ export class Mask {
     this.#secrets = secrets;
     this.#long = spellings.filter(isLong).sort((a, b) => b.length - a.length);
     this.#short = new Map(spellings.filter((text) => !isLong(text)).map((text) => [text, asWord(text)]));
+    const starts = new Set(
+      spellings.map((text) => literalPattern(text.slice(0, SEARCHED_LENGTH), '').source),
+    );
+    this.#hint = starts.size > 0 ? new RegExp([...starts].join('|')) : undefined;
     this.version++;
   }
 }

@@ -18,6 +18,12 @@ async function violations(panel) {
   );
 }
 
+async function useTheme(theme) {
+  await editor.command('Preferences: Color Theme');
+  await editor.quick.locator('input').first().fill(theme);
+  await editor.pick(theme);
+}
+
 const overflows = (panel) =>
   panel
     .locator('main, [role=log], .prompts, .status .line')
@@ -62,9 +68,7 @@ test('reduced motion stills the spinners', async () => {
 test.each(Object.entries(THEMES))(
   '%s: axe finds nothing, and nothing overflows at any width',
   async (name, theme) => {
-    await editor.command('Preferences: Color Theme');
-    await editor.quick.locator('input').first().fill(theme);
-    await editor.pick(theme);
+    await useTheme(theme);
     await editor.chatWith({ script: { long: [{ text: LONG }] } });
     await editor.say('long');
     await editor.log.getByRole('cell', { name: 'Note 19 ' }).waitFor();
@@ -109,3 +113,34 @@ test.each(Object.entries(THEMES))(
     await editor.command('View: Close All Editors');
   },
 );
+
+test.each(Object.entries(THEMES))('%s: the same for a form and an approval', async (name, theme) => {
+  const asks = (id, properties, more) => ({
+    id,
+    reason: 'input',
+    responseSchema: { type: 'object', required: Object.keys(properties).slice(0, 1), properties },
+    ...more,
+  });
+  const interrupts = [
+    asks('a', { approved: { type: 'boolean' }, editedArgs: { type: 'object' } }, { toolCallId: 'c' }),
+    asks('b', {
+      password: { type: 'string', description: 'Of the database' },
+      region: { enum: ['eu', 'us'] },
+      parts: { type: 'array', items: { enum: ['schema', 'data'] } },
+    }),
+  ];
+  await useTheme(theme);
+  await editor.chatWithAgent(() => [
+    { type: 'TOOL_CALL_CHUNK', toolCallId: 'c', toolCallName: 'delete_file', delta: '{"path":"a.txt"}' },
+    { type: 'RUN_FINISHED', outcome: { type: 'interrupt', interrupts } },
+  ]);
+  await editor.setWidth(300);
+  await editor.say('Copy the database');
+  await editor.panel.getByText('Edit arguments').click();
+  await editor.panel.getByRole('button', { name: 'Submit' }).click();
+  await editor.panel.getByText('password is required.').waitFor();
+  await pause(900);
+  await editor.screenshot(`${name}-form`, editor.page.locator('.part.sidebar'));
+  expect(await overflows(editor.panel)).toEqual([]);
+  expect(await violations(editor.panel)).toEqual([]);
+});

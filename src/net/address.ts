@@ -1,6 +1,13 @@
 import { t } from '@vscode/l10n';
 import { isIP } from 'node:net';
-import { bearer, credentialsIn, isCredentialParameter, type Access } from './credential';
+import {
+  bearer,
+  credentialsIn,
+  isCredentialParameter,
+  pastedToken,
+  withPluses,
+  type Access,
+} from './credential';
 
 export interface Address {
   /** Canonical, with no credential in it. */
@@ -39,7 +46,8 @@ export function parseAddress(input: string): Address {
   }
   const query = credentialsIn(url.search).length > 0 ? url.search.slice(1) : undefined;
   const token =
-    credentialsIn(query).findLast(([name]) => TOKEN_PARAMETER.test(name))?.[1] ??
+    pastedToken(text) ??
+    credentialsIn(withPluses(url.search)).findLast(([name]) => TOKEN_PARAMETER.test(name))?.[1] ??
     /\s--token[ =]["']?([^\s"']+)/.exec(text)?.[1];
   // A server that listens on every interface prints an address that nobody can dial.
   if (url.hostname === '0.0.0.0') url.hostname = '127.0.0.1';

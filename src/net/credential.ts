@@ -25,6 +25,16 @@ export const isCredentialParameter = (name: string): boolean => CREDENTIAL_PARAM
 export const credentialsIn = (query: string | undefined): [name: string, value: string][] =>
   [...new URLSearchParams(query)].filter(([name, value]) => value !== '' && isCredentialParameter(name));
 
+/** A "+" that was never escaped reads as a space, though in a token it is a plus. */
+export const withPluses = (query: string): string => query.replaceAll('+', '%2B');
+
+/** Reyn prints its token as it was configured, with nothing escaped. */
+export const printedToken = (line: string): string | undefined =>
+  /^reyn web: open [^\s?]+\?token=(.+)/.exec(line)?.[1];
+
+/** In a paste, the next line of output can follow after a space. */
+export const pastedToken = (text: string): string | undefined => printedToken(text)?.split(/\s/)[0];
+
 export const bearer = (token: string): Credential => ({ header: 'Authorization', value: `Bearer ${token}` });
 
 const tidied = (input: string): string =>
@@ -37,12 +47,11 @@ const tidied = (input: string): string =>
 /** Reads a pasted token: bare, after a scheme, inside a URL or an assignment, or as a whole "Name: value" header. */
 export function parseCredential(input: string): Credential {
   const text = tidied(input);
-  const inUrl = /[?&]token=[^\s&#]+/.exec(text)?.[0];
+  const [pair = ''] = /(?<=[?&])token=[^\s&#]+/.exec(text) ?? [];
+  const inUrl = pastedToken(text) ?? new URLSearchParams(withPluses(pair)).get('token');
   const [, spaced, tight, value] = (!inUrl && HEADER.exec(text)) || [];
   const header = spaced ?? tight;
-  const token = inUrl
-    ? (new URLSearchParams(inUrl.slice(1)).get('token') ?? '')
-    : text.replace(/^bearer\s+/i, '');
+  const token = inUrl ?? text.replace(/^bearer\s+/i, '');
   if (!/^[\x20-\x7e]+$/.test(value ?? token)) {
     throw new Error(t('A token is one line of ASCII characters. Check what was pasted.'));
   }
@@ -63,8 +72,7 @@ export function queryWith(query: string | undefined, input: string): string | un
 }
 
 /** What must never show: a header's value, less a scheme such as "Bearer", and the credentials in a query. */
-export function secretsOf({ credential, query }: Access = {}): string[] {
-  // A "+" that was never escaped reads as a space.
-  const given = [query, query?.replaceAll('+', '%2B')].flatMap(credentialsIn).map(([, value]) => value);
+export function secretsOf({ credential, query = '' }: Access = {}): string[] {
+  const given = [query, withPluses(query)].flatMap(credentialsIn).map(([, value]) => value);
   return [...(credential ? [credential.value.replace(SCHEME, '')] : []), ...given];
 }

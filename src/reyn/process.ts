@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Mask } from '../conversation/mask';
 import { plain } from '../conversation/text';
-import { parseCredential, secretsOf, type Credential } from '../net/credential';
+import { bearer, printedToken, type Credential } from '../net/credential';
 import { httpClient } from '../net/http';
 
 const POLL_INTERVAL = 200;
@@ -40,8 +40,11 @@ export async function startReyn(
   for (const input of [child.stdout, child.stderr]) {
     createInterface({ input }).on('line', (raw) => {
       const line = plain(raw);
-      if (/reyn web: open .*token=[\w-]/.test(line)) credential = parseCredential(line);
-      mask.add({ tokens: secretsOf({ credential }) });
+      const token = printedToken(line);
+      if (token !== undefined) {
+        credential = bearer(token);
+        mask.add({ tokens: [token] });
+      }
       onLine(mask.text(line));
     });
   }

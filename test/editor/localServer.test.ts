@@ -50,7 +50,7 @@ test('it runs in the workspace, connects, hides the token, and stops on request 
   expect(started().args).toEqual(['web', '--host', '127.0.0.1', '--port', expect.stringMatching(/^\d+$/)]);
   await editor.page
     .locator('.output-view')
-    .getByText(/token=…/)
+    .getByText(/token=•{8}$/)
     .waitFor();
   await editor.command('Reyn: Stop Local Server');
   await expect.poll(() => isRunning(started())).toBe(false);

@@ -34,6 +34,17 @@ test.each([
   expect(parseCredential(typed)).toEqual({ header, value });
 });
 
+test.each([
+  ['reyn web: open http://h/?token=+a/b+c==', '+a/b+c=='],
+  ['reyn web: open http://h/?token=a&b#c%20d"e)', 'a&b#c%20d"e)'],
+  ['reyn web: open http://h/?token=a+b INFO: Started server process', 'a+b'],
+  ['http://h/?token=a+b/c=', 'a+b/c='],
+  ['http://h/?token=a%2Bb%2Fc%3D', 'a+b/c='],
+])('%j holds the token %j, as an address and as a token', (typed, token) => {
+  expect(reynAccess(parseAddress(typed))).toEqual({ credential: bearer(token) });
+  expect(parseCredential(typed)).toEqual(bearer(token));
+});
+
 describe("a credential in an address's query", () => {
   test.each([
     'key=sk-1234',

@@ -19,19 +19,22 @@ async function started(source) {
   return { reyn, lines };
 }
 
-it('starts on loopback, takes the printed token and keeps it out of the output', async () => {
-  const { reyn, lines } = await started(`
+it.each(['s3cret-_', '/a+b/c==', 'two words&#%20'])(
+  'starts on loopback, and takes and hides %j',
+  async (token) => {
+    const { reyn, lines } = await started(`
     console.log(process.argv.slice(2).join(' '));
-    console.log('\\x1b[1mreyn web: open http://127.0.0.1/?token=s3cret-_\\x1b[0m');
-    console.log('again s3cret-_');
+    console.log('\\x1b[1mreyn web: open http://127.0.0.1/?token=${token}\\x1b[0m');
+    console.log('again ${token}');
     ${LISTEN}`);
-  expect(await reyn.ready).toEqual({ header: 'Authorization', value: 'Bearer s3cret-_' });
-  expect(lines).toEqual([
-    `--host 127.0.0.1 --port ${new URL(reyn.url).port}`,
-    'reyn web: open http://127.0.0.1/?token=••••••••',
-    'again ••••••••',
-  ]);
-});
+    expect(await reyn.ready).toEqual({ header: 'Authorization', value: `Bearer ${token}` });
+    expect(lines).toEqual([
+      `--host 127.0.0.1 --port ${new URL(reyn.url).port}`,
+      'reyn web: open http://127.0.0.1/?token=••••••••',
+      'again ••••••••',
+    ]);
+  },
+);
 
 it('reports an early exit, with its output', async () => {
   const { reyn, lines } = await started(`console.error('bad config'); process.exit(2);`);

@@ -61,6 +61,9 @@ const aguiRun = (deltas) =>
     { type: 'RUN_FINISHED', ...ids },
   ]);
 
+/** A slow peer can be busy for longer than an idle socket lasts, and would then write to a closed one. */
+const KEEP_SOCKETS = { keepAliveTimeout: 0 };
+
 export default async function run() {
   const outfile = join(OUT, 'hostTask.js');
   await build({
@@ -91,7 +94,7 @@ export default async function run() {
           stream.write(turn[0]);
           setTimeout(() => stream.write(turn[1]), 20);
         });
-      });
+      }, KEEP_SOCKETS);
       const { stdout } = await promisify(execFile)(process.execPath, [
         '--expose-gc',
         outfile,

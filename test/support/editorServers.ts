@@ -6,8 +6,8 @@ import { reynRoutes } from '../../src/demo/server';
 import { ScriptedSession } from '../../src/demo/session';
 import { recorded } from '../../src/demo/turn';
 
-export async function listen(handler) {
-  const server = createServer(handler).listen(0, '127.0.0.1');
+export async function listen(handler, options = {}) {
+  const server = createServer(options, handler).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}`,

@@ -24,6 +24,12 @@ export interface SecretTexts {
 const isSame = (a: Access | undefined, b: Access | undefined): boolean =>
   writeJson([a?.credential, a?.query]) === writeJson([b?.credential, b?.query]);
 
+const fromVersion1 = (stored: unknown): Access | undefined =>
+  v.is(Version1, stored) ? { credential: { header: stored.header, value: stored.value } } : undefined;
+
+/** Version 1 took all of 127.0.0.0/8 for unexposed, and stored a token for it without asking. */
+const lackedConsent = (url: string): boolean => isExposed(url) && isOnThisMachine(url);
+
 /** Keeps what opens each server. A token is replaced only by one that works. */
 export class TokenStore {
   constructor(private readonly texts: SecretTexts) {}
@@ -74,23 +80,20 @@ export class TokenStore {
     await this.forget(from);
   }
 
-  /** Version 1 took all of 127.0.0.0/8 for unexposed, and stored a token for it without asking. */
+  /** A stored token that may be sent only once the person has agreed. */
   async unconsented(url: string): Promise<Access | undefined> {
-    return isExposed(url) && isOnThisMachine(url) ? this.#readVersion1(url) : undefined;
+    return lackedConsent(url) ? fromVersion1(await this.#value(url)) : undefined;
   }
 
   async #read(url: string): Promise<Stored | undefined> {
-    const current = v.safeParse(Version2, parseJson((await this.texts.get(url)) ?? ''));
-    if (current.success) return current.output;
-    const access = (await this.unconsented(url)) ? undefined : await this.#readVersion1(url);
+    const value = await this.#value(url);
+    if (v.is(Version2, value)) return value;
+    const access = lackedConsent(url) ? undefined : fromVersion1(value);
     return access && { access };
   }
 
-  async #readVersion1(url: string): Promise<Access | undefined> {
-    const stored = v.safeParse(Version1, parseJson((await this.texts.get(url)) ?? ''));
-    return stored.success
-      ? { credential: { header: stored.output.header, value: stored.output.value } }
-      : undefined;
+  async #value(url: string): Promise<unknown> {
+    return parseJson((await this.texts.get(url)) ?? '');
   }
 
   async #write(url: string, stored: Stored): Promise<void> {
